@@ -1,0 +1,1 @@
+"""The gek service: the model, its store and its interfaces."""

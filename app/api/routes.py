@@ -1,0 +1,119 @@
+"""A route for each question and look-up: parse, call, render."""
+
+from typing import Any
+from urllib.parse import quote
+
+import orjson
+from fastapi import FastAPI, Request, Response
+from starlette.concurrency import run_in_threadpool
+
+from app.api import problems
+from app.api.query import Query
+from app.scoring import asking
+from app.scoring.questions import Lookup, Question
+from app.settings import check_limit
+from app.store.knowledge import Library
+from app.tables.table import Table
+from app.tables.write import MEDIA_TYPES, write_table
+
+_RESPONSES: dict[int | str, dict[str, Any]] = {
+    200: {"content": {media_type: {} for media_type in MEDIA_TYPES.values()}},
+    **{
+        status: {"description": what, "content": {problems.MEDIA_TYPE: {"schema": problems.SCHEMA}}}
+        for status, what in (("4XX", "The request is wrong"), (503, "The database is down"))
+    },
+}
+_MAX_HEADER_LENGTH = 2000
+
+
+def json_response(content: Any) -> Response:
+    return Response(orjson.dumps(content), media_type=MEDIA_TYPES["json"])
+
+
+def _table_response(table: Table, format: str, name: str, summary: str = "") -> Response:
+    media_type, headers = MEDIA_TYPES[format], {}
+    if format in ("csv", "tsv"):
+        media_type += f"; charset={quote(table.dialect.encoding)}"
+    if format != "json":
+        headers["Content-Disposition"] = f'attachment; filename="{name}.{format}"'
+    for header, text in (("Gek-Summary", summary), ("Gek-Notice", "; ".join(table.notices))):
+        if text:  # Users' words are percent-encoded, so that they cannot end the header.
+            headers[header] = quote(text[:_MAX_HEADER_LENGTH], safe=" ,;:@()'`?=")
+    return Response(write_table(table, format), headers=headers, media_type=media_type)
+
+
+async def read_body(request: Request) -> bytes:
+    check_limit("max_body_bytes", int(request.headers.get("content-length", 0)))
+    parts, size = [], 0
+    async for part in request.stream():
+        check_limit("max_body_bytes", size := size + len(part))
+        parts.append(part)
+    return b"".join(parts)
+
+
+def add_question(app: FastAPI, library: Library, question: Question) -> None:
+    query = Query(question.parameters)
+
+    def respond(query_string: bytes, body: bytes, is_json: bool) -> Response:
+        parameters = query.parse(query_string)
+        table = asking.read_input(question, body, parameters, is_json)
+        scored = asking.score(library, question, table, parameters)
+        format = parameters.format or table.dialect.format
+        summary = "" if scored.table.dialect.is_single else scored.summary()
+        return _table_response(scored.shaped_for(format), format, question.name, summary)
+
+    async def answer(request: Request) -> Response:
+        is_json = "json" in request.headers.get("content-type", "")
+        body = await read_body(request)
+        return await run_in_threadpool(respond, request.scope["query_string"], body, is_json)
+
+    app.post(
+        f"/{question.name}",
+        name=question.name,
+        summary=question.summary,
+        description="Send one JSON object, or a table as a JSON array, CSV, TSV or xlsx. "
+        "Your own columns come back untouched, with the scores after them.",
+        responses=_RESPONSES,
+        openapi_extra={"parameters": query.openapi(), "requestBody": _request_body(question)},
+    )(answer)
+
+
+def _request_body(question: Question) -> dict[str, Any]:
+    text, example = {"type": "string"}, question.example
+    properties = dict.fromkeys((*question.required, *question.optional), text)
+    if "candidates" in properties:
+        properties["candidates"] = {"type": "array", "items": text}  # type: ignore[dict-item]
+    record = {"type": "object", "properties": properties, "required": question.required}
+    return {
+        "required": True,
+        "content": {
+            MEDIA_TYPES["json"]: {
+                "schema": {"oneOf": [record, {"type": "array", "items": record}]},
+                "examples": {"one": {"value": example}, "table": {"value": [example]}},
+            },
+            MEDIA_TYPES["csv"]: {
+                "schema": text,
+                "example": write_table(Table.of([example]), "csv").decode(),
+            },
+            MEDIA_TYPES["xlsx"]: {"schema": text | {"format": "binary"}},
+        },
+    }
+
+
+def add_lookup(app: FastAPI, library: Library, lookup: Lookup) -> None:
+    query = Query(lookup.parameters)
+
+    def answer(request: Request) -> Response:
+        parameters = query.parse(request.scope["query_string"])
+        found = asking.look_up(library, lookup, parameters)
+        if parameters.format in (None, "json"):
+            return json_response(found)
+        return _table_response(asking.as_table(lookup, found), str(parameters.format), lookup.name)
+
+    app.get(
+        f"/{lookup.name}",
+        name=lookup.name,
+        summary=lookup.summary,
+        responses=_RESPONSES,
+        openapi_extra={"parameters": query.openapi()},
+    )(answer)

@@ -1,0 +1,1 @@
+"""The `gek` command. Heavy imports wait until a command runs."""

@@ -1,0 +1,58 @@
+"""The entry point: gathers the commands, and turns errors into one line."""
+
+import logging
+import os
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from app.cli import corpora, inspecting, kbs, questions, serving, studies, terminal
+from app.errors import GekError
+from app.scoring.questions import LOOKUPS, QUESTIONS
+from loaders.errors import CorpusError
+
+app = typer.Typer(
+    help="Generalized event knowledge: who does what to what, and at what cost.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for question in QUESTIONS.values():
+    questions.add_question(app, question)
+for lookup in LOOKUPS.values():
+    questions.add_lookup(app, lookup)
+for group in (studies, corpora, inspecting, kbs, serving):
+    app.add_typer(group.app)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from loaders.manifest import GEK_VERSION
+
+        print(f"gek {GEK_VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    logger = logging.getLogger("gek")
+    logger.setLevel(logging.INFO)
+    logger.handlers = [logging.StreamHandler()]
+
+
+def run() -> None:
+    # Products of single vectors are too short to share: BLAS threads would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        app()
+    except (GekError, CorpusError) as error:
+        terminal.say(f"gek: {error}")
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""The formulas, as short functions over arrays. No SQL, no HTTP, no files."""

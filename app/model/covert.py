@@ -1,0 +1,43 @@
+"""The weight of a covert event (Chersoni, Lenci & Blache 2017, section 3.4).
+
+"The author began the book", read with the verb E, is two events: the outer one, in which
+the author begins E, and the inner one, in which the author does E to the book.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from app.model import composition
+from app.model.arrays import Floats, Ints
+
+
+class Reading(NamedTuple):
+    theta: Floats
+    #: The geometric mean of the factors used.
+    coherence: Floats
+    n_factors: Ints
+    #: Which of the outer factors, and then the inner ones, were used.
+    used: np.ndarray
+
+
+def reading(outer: Floats, inner: Floats, optional: int | None) -> Reading:
+    """Combines the factors of both events, with a row per candidate.
+
+    An outer event with a missing factor counts 0. The inner factor in the column `optional`,
+    the object's fit given the subject, is left out if it is missing.
+
+    >>> reading(np.array([[0.5, np.nan]]), np.array([[0.5, 0.2, np.nan]]), optional=2).theta
+    array([0.1])
+    """
+    is_whole = np.isfinite(outer).all(axis=1)
+    inner_used = np.ones(inner.shape, np.bool_)
+    if optional is not None:
+        inner_used[:, optional] = np.isfinite(inner[:, optional])
+    outer_theta = composition.theta(outer)
+    inner_theta = composition.theta(np.where(inner_used, inner, 1))
+    used = np.column_stack([is_whole[:, None].repeat(outer.shape[1], axis=1), inner_used])
+    n_factors = used.sum(axis=1)
+    both = np.where(is_whole, outer_theta, 1) * inner_theta
+    theta = np.where(is_whole, outer_theta, 0) + inner_theta
+    return Reading(theta, composition.coherence(both, n_factors), n_factors, used)

@@ -1,0 +1,1 @@
+"""One function per question: rows in, rows out. Every interface calls these."""

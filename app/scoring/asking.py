@@ -1,0 +1,153 @@
+"""Asking a question of a knowledge base: the one path that HTTP and the CLI share."""
+
+import pkgutil
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import Field, dataclass, fields, replace
+from functools import cache
+from typing import Any, TypeVar
+
+from app.errors import CellError, GekError
+from app.model.roles import Role
+from app.scoring.answers import STATUSES, Answers
+from app.scoring.fields import read_fields, wanted_by
+from app.scoring.parameters import DEFAULT_K, Common, Listing, Scoring, Tabular, public_name
+from app.scoring.questions import Lookup, Question
+from app.settings import check_limit
+from app.store.database import DroppedError
+from app.store.knowledge import KnowledgeBase, Library
+from app.tables.read import read_table
+from app.tables.table import Table
+from loaders.manifest import GEK_VERSION
+
+Result = TypeVar("Result")
+_function = cache(pkgutil.resolve_name)
+
+
+@dataclass
+class Scored:
+    #: The user's columns, then gek's.
+    table: Table
+    #: gek's columns by their own names, even where the table had to rename them.
+    ours: dict[str, list[Any]]
+    kb: str
+    spread: tuple[int, dict[str, str]] | None = None
+
+    def summary(self) -> str:
+        counts = Counter(self.ours["status"])
+        scored = sum(counts[status] for status in STATUSES[4:])
+        others = [f"{counts[status]:,} {status}" for status in STATUSES[:-1] if counts[status]]
+        line = f"{self.kb}: {scored:,} of {len(self.table):,} rows scored"
+        return f"{line} ({', '.join(others)})" if others else line
+
+    def shaped_for(self, format: str) -> Table:
+        """The table, with a row for each element of a ranking unless the format can nest."""
+        if format == "json" or self.spread is None:
+            return self.table
+        place, names = self.spread
+        lists = [records or [{}] for records in self.table.columns[place]]
+        table = self.table.take([row for row, records in enumerate(lists) for _ in records])
+        del table.header[place], table.columns[place]
+        ranks = [n if record else None for each in lists for n, record in enumerate(each, 1)]
+        table.add("rank", ranks)
+        for key, name in names.items():
+            table.add(name, [record.get(key) for records in lists for record in records])
+        return table
+
+
+@cache
+def _bounded_fields(kind: type[Common]) -> list[Field[Any]]:
+    return [field for field in fields(kind) if field.metadata.keys() & {"least", "limit"}]
+
+
+def check_parameters(parameters: Common) -> None:
+    for field in _bounded_fields(type(parameters)):
+        if (value := getattr(parameters, field.name)) is None:
+            continue
+        if "least" in field.metadata and value < field.metadata["least"]:
+            raise GekError(
+                f"`{public_name(field.name)}` must be at least {field.metadata['least']}."
+            )
+        if limit := field.metadata.get("limit"):
+            check_limit(limit, len(value) if isinstance(value, tuple) else value, GekError.status)
+
+
+def provenance(kb: KnowledgeBase, parameters: Common) -> dict[str, Any]:
+    """What is needed to cite a number and to get it again."""
+    model = {name: getattr(parameters, name, None) for name in ("model", "k")}
+    if not isinstance(parameters, Scoring):
+        model = {"model": "paper", "k": None}
+    return {
+        "kb": str(kb.version),
+        "kb_hash": kb.version.kb_hash,
+        **model,
+        "gek_version": GEK_VERSION,
+    }
+
+
+def _on_one_version(
+    library: Library, reference: str | None, work: Callable[[KnowledgeBase], Result]
+) -> Result:
+    """If the version is dropped midway, starts again on what the name means then."""
+    try:
+        return work(library.open(reference))
+    except DroppedError:
+        return work(library.open(reference))
+
+
+def read_input(
+    question: Question, data: bytes, parameters: Tabular, is_json: bool = False
+) -> Table:
+    check_parameters(parameters)
+    wanted = wanted_by(question, parameters)
+    return read_table(data, wanted, parameters.sheet, parameters.encoding, is_json)
+
+
+def score(library: Library, question: Question, table: Table, parameters: Tabular) -> Scored:
+    """Adds the question's answers to the table."""
+    if parameters.explain:
+        check_limit("max_explained", len(table) * getattr(parameters, "k", DEFAULT_K))
+    try:
+        table, given, notes = read_fields(table, wanted_by(question, parameters))
+
+        def work(kb: KnowledgeBase) -> tuple[KnowledgeBase, Answers]:
+            return kb, _function(question.answer)(kb, given, parameters)
+
+        kb, answers = _on_one_version(library, parameters.kb, work)
+    except CellError as error:
+        where = "" if table.dialect.is_single else f" in {table.place(error.row)}"
+        raise GekError(f"`{error.field}`{where}: {error}") from None
+    if answers.source_rows is not None:
+        table = table.take(answers.source_rows)
+        table.dialect = replace(table.dialect, is_single=False)
+    ours = answers.finish(notes)
+    ours |= {name: [value] * answers.n_rows for name, value in provenance(kb, parameters).items()}
+    scored = Scored(table, ours, str(kb.version))
+    for name, column in ours.items():
+        if answers.spread and name == answers.spread[0]:
+            scored.spread = (len(table.header), answers.spread[1])
+        table.add(name, column)
+    return scored
+
+
+def look_up(library: Library, lookup: Lookup, parameters: Listing) -> dict[str, Any]:
+    check_parameters(parameters)
+
+    def work(kb: KnowledgeBase) -> dict[str, Any]:
+        return provenance(kb, parameters) | dict(_function(lookup.answer)(kb, parameters))
+
+    return _on_one_version(library, parameters.kb, work)
+
+
+def as_table(lookup: Lookup, answer: dict[str, Any]) -> Table:
+    """A look-up's list as flat rows. An event's participants become a column for each role."""
+    records = [dict(record) for record in answer[lookup.name]]
+    roles = {role for record in records for role in record.get("participants", ())}
+    table = Table.of(
+        [record.pop("participants", {}) | record for record in records],
+        [*sorted(roles, key=lambda role: Role((role,)).rank), *lookup.columns],
+    )
+    for name, value in answer.items():
+        if name != lookup.name:
+            table.add(name, [" ".join(value) if isinstance(value, list) else value] * len(records))
+    return table

@@ -1,0 +1,92 @@
+"""The parameters of each question. HTTP's query parameters and the CLI's options come from here.
+
+This module and `questions` import nothing heavy, so that `gek --help` is quick.
+"""
+
+from dataclasses import MISSING, dataclass, field
+from typing import Any, Literal
+
+DEFAULT_K = 20
+
+FormatName = Literal["json", "csv", "tsv", "xlsx"]
+ModelName = Literal["paper"]
+Pos = Literal["n", "v", "noun", "verb"]
+
+
+def option(default: Any, help: str, **rules: Any) -> Any:
+    """Rules: `least` value, `limit` (a setting), `example`, and `positional` on the CLI."""
+    return field(default=default, metadata={"help": help, **rules})
+
+
+def public_name(name: str) -> str:
+    """`with_` is `with` to users."""
+    return name.rstrip("_")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Common:
+    kb: str | None = option(None, "The knowledge base, as NAME or NAME@VERSION.")
+    input: Literal["auto", "lemmas", "forms"] = option(
+        "auto", "Whether a word such as `found` is a lemma or an inflected form."
+    )
+    format: FormatName | None = option(None, "The format of the answer.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tabular(Common):
+    column: tuple[str, ...] = option(
+        (),
+        "FIELD=HEADER reads a field from a column of another name. FIELD=A,B,C scores each "
+        "of these columns in turn, as a condition.",
+    )
+    sheet: str | None = option(None, "The sheet of a workbook, by name or number.")
+    encoding: str = option("utf-8", "The encoding of a CSV or TSV table.")
+    explain: bool = option(False, "Add the evidence behind each number.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scoring(Tabular):
+    model: ModelName = option("paper", "The model of thematic fit.")
+    k: int = option(DEFAULT_K, "The fillers in a prototype.", least=1, limit="max_k")
+
+
+@dataclass(frozen=True, kw_only=True)
+class WithRoles(Scoring):
+    also: tuple[str, ...] = option(
+        (), "Further role columns to take into account, such as `instrument` or `prep:with`."
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listing(Common):
+    limit: int = option(20, "How many to list.", least=1, limit="max_limit")
+    offset: int = option(0, "How many to pass over.", least=0, limit="max_offset")
+    pos: Pos | None = option(None, "Read the word as a noun or as a verb.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Events(Listing):
+    cue: tuple[str, ...] = option(
+        MISSING,
+        "A word. With several, their activations add.",
+        positional=True,
+        limit="max_cues",
+        example=["book"],
+    )
+    role: str | None = option(None, "Only events in which the cue has this role.")
+    with_: tuple[str, ...] = option(
+        (), "Only events with this participant, such as `head:read`.", limit="max_cues"
+    )
+    size: int | None = option(None, "Only events of so many participants.", least=2)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fillers(Listing):
+    word: str = option(MISSING, "The verb, or other anchor.", positional=True, example="write")
+    role: str = option("patient", "The role to fill.")
+    anchor_role: str = option("head", "The role of the anchor itself.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lexemes(Listing):
+    prefix: str = option("", "The start of the lemma.", positional=True, example="auth")

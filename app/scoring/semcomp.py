@@ -1,0 +1,90 @@
+"""SemComp: how costly an event is to compose."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from app.model import composition
+from app.model.arrays import Ints
+from app.model.roles import DOBJ, HEAD, NSUBJ, Role, parse_role
+from app.scoring.answers import Answers, Fields
+from app.scoring.events import Events, Scorer, check_roles
+from app.scoring.parameters import WithRoles
+from app.scoring.words import Reader, Word, lexemes_of
+from app.store.knowledge import KnowledgeBase
+
+TRIPLE = {"subject": NSUBJ, "verb": HEAD, "object": DOBJ}
+SCORES = (
+    "theta",
+    "sigma",
+    "scw",
+    "semcomp",
+    "log_semcomp",
+    "coherence",
+    "n_factors",
+    "min_fillers",
+)
+_TRIPLE_FACTORS = {"theta_sv": (HEAD, NSUBJ), "theta_ov": (HEAD, DOBJ), "theta_os": (NSUBJ, DOBJ)}
+
+
+def semcomp(kb: KnowledgeBase, fields: Fields, parameters: WithRoles) -> Answers:
+    roles = TRIPLE | {name: parse_role(name, kb.language) for name in fields if name not in TRIPLE}
+    check_roles(list(roles.values()))
+    explained = ("explain",) if parameters.explain else ()
+    answers = Answers(len(fields["verb"]), (*SCORES, *_TRIPLE_FACTORS, *explained))
+    words = read_roles(Reader(kb, parameters.input), fields, roles, answers)
+    for present, rows, lexemes in by_roles_present(words, answers):
+        events = Events(Scorer.of(kb, parameters), present, lexemes)
+        put_scores(answers, rows, events)
+        for name, (anchor_role, role) in _TRIPLE_FACTORS.items():
+            if anchor_role in present and role in present:
+                answers.put(name, rows, events.factors[:, events.factor(anchor_role, role)])
+    return answers
+
+
+def read_roles(
+    reader: Reader, fields: Fields, roles: Mapping[str, Role], answers: Answers
+) -> dict[Role, list[Word]]:
+    """The word in each role of each row. All but the verb and its object may be absent."""
+    words = {}
+    for name, role in roles.items():
+        words[role] = reader.column(fields[name], role.pos)
+        answers.add_words(name, words[role], optional=role not in (HEAD, DOBJ))
+    return words
+
+
+def by_roles_present(
+    words: Mapping[Role, Sequence[Word]], answers: Answers
+) -> Iterator[tuple[list[Role], list[int], Ints]]:
+    """For each set of filled roles, in the model's order: its rows and their lexemes."""
+    roles = sorted(words, key=lambda role: role.rank)
+    lexemes = np.array([lexemes_of(words[role]) for role in roles]).T
+    for filled, rows in answers.groups(map(tuple, (lexemes >= 0).tolist())):
+        places = [place for place in range(len(roles)) if filled[place]]
+        yield [roles[place] for place in places], rows, lexemes[rows][:, places]
+
+
+def put_scores(answers: Answers, rows: list[int], events: Events) -> None:
+    """Fills SCORES, and `explain` if the answers have that column."""
+    theta, sigma = events.theta, events.sigma
+    cost = composition.semcomp(scw := theta + sigma)
+    is_missing, n_factors = np.isnan(theta), len(events.pairs)
+    for name, values in (
+        ("theta", theta),
+        ("sigma", sigma),
+        ("scw", scw),
+        ("semcomp", cost),
+        ("log_semcomp", np.log(cost)),
+        ("coherence", composition.coherence(theta, n_factors)),
+    ):
+        answers.put(name, rows, values)
+    answers.put("n_factors", rows, [None if gap else n_factors for gap in is_missing.tolist()])
+    answers.put_min_fillers(rows, events.n_fillers.min(axis=1))
+    for i in np.isnan(cost).nonzero()[0].tolist():
+        if is_missing[i]:
+            answers.flag(rows[i], "no_evidence", *events.why_missing(i))
+        else:
+            note = "theta and sigma are both 0, so the cost has no bound"
+            answers.flag(rows[i], "zero_weight", note)
+    if "explain" in answers.columns:
+        answers.put("explain", rows, [events.explain(i) for i in range(len(rows))])

@@ -1,0 +1,212 @@
+"""From what a user typed to a lexeme. The corpus's own form-to-lemma counts decide."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from app.model.arrays import Ints
+from app.store.knowledge import KnowledgeBase
+from app.store.lexicon import CLASS_OF, NO_LEXEME, Reading
+from loaders.languages import fold
+
+#: A reading with a smaller share of a form's tokens is a lemmatiser's slip.
+_STRAY_SHARE = 0.05
+#: So many inflected tokens show a verb of its own, unless they are a tiny share of the form's.
+_ENOUGH_INFLECTED, _TINY_SHARE = 10, 0.002
+#: Looking for near spellings is slow, so one table gets them for this many words.
+_MAX_SPELLING_SEARCHES = 100
+_POS_SUFFIX = re.compile(r"(.+)-([nv])")
+_PHRASE_BREAK = re.compile(r"[ _-]+")
+_EDGE_PUNCTUATION = ".,;:!?\"'"
+
+
+class Word(NamedTuple):
+    """`status` is ok, approximated, unknown_word or ambiguous; or else empty, pronoun or name."""
+
+    status: str
+    note: str = ""
+    lexeme: int = NO_LEXEME
+    lemma: str | None = None
+    tokens: int | None = None
+
+    @property
+    def is_absent(self) -> bool:
+        """Whether it leaves its role empty, as a name or pronoun does in the corpus."""
+        return self.status in ("empty", "pronoun", "name")
+
+
+EMPTY = Word("empty")
+
+
+def lexemes_of(words: Sequence[Word]) -> Ints:
+    return np.array([word.lexeme for word in words], np.int64)
+
+
+class Reader:
+    """Reads the words of one request. `mode` is auto, lemmas or forms."""
+
+    def __init__(self, kb: KnowledgeBase, mode: str) -> None:
+        self.lexicon, self.language, self.mode = kb.lexicon, kb.language, mode
+        self._min_count = kb.version.options["min_word_count"]
+        self._searches_left = _MAX_SPELLING_SEARCHES
+        self._seen: dict[tuple[str, str], Word] = {}
+
+    def read(self, text: str, pos: str) -> Word:
+        """The word as a noun (`n`) or as a verb (`v`)."""
+        if (word := self._seen.get((text, pos))) is None:
+            word = self._seen[text, pos] = self._read(" ".join(text.split()), pos)
+        return word
+
+    def column(self, texts: Sequence[str], pos: str) -> list[Word]:
+        words = {text: self.read(text, pos) for text in dict.fromkeys(texts)}
+        return [words[text] for text in texts]
+
+    def read_any(self, text: str) -> Word:
+        """The word in the class that its suffix or article shows, or else its commoner class."""
+        first, _, rest = fold(text).strip().partition(" ")
+        if suffix := _POS_SUFFIX.fullmatch(fold(text).strip()):
+            return self.read(text, suffix[2])
+        if rest and first in self.language.articles:
+            return self.read(text, "n")
+        tokens = _tokens_by_class(self.lexicon.readings(fold(text).strip()))
+        order = "vn" if tokens.get("verb", 0) > tokens.get("noun", 0) else "nv"
+        word, other = (self.read(text, pos) for pos in order)
+        if other.status == "ok" and word.status in ("ok", "ambiguous"):
+            also = self.lexicon.name(other.lexeme)
+            note = f"{text!r} is also the {CLASS_OF[order[1]]} {also}; `pos` picks"
+            return word._replace(note="; ".join(filter(None, (word.note, note))))
+        return other if other.lemma and word.status == "unknown_word" else word
+
+    def word(self, lexeme: int, status: str = "ok", note: str = "") -> Word:
+        lemma, tokens = self.lexicon.lemmas[lexeme], self.lexicon.tokens.item(lexeme)
+        return Word(status, note, lexeme, lemma, tokens)
+
+    def _read(self, typed: str, pos: str) -> Word:
+        if not typed:
+            return EMPTY
+        text, mode = fold(typed), self.mode
+        first, _, rest = text.partition(" ")
+        markers = self.language.articles if pos == "n" else (self.language.infinitive_marker,)
+        if is_marked := bool(rest) and first in markers:
+            text = rest
+        if suffix := _POS_SUFFIX.fullmatch(text):
+            if suffix[2] != pos:
+                return Word("unknown_word", f"{typed!r} stands where a {CLASS_OF[pos]} is needed")
+            text, mode, is_marked = suffix[1], "lemmas", True
+        elif is_marked and pos == "v":
+            mode = "lemmas"
+        readings = self.lexicon.readings(text)
+        if pos == "n" and not is_marked and (other := self._not_a_noun(typed, text, readings)):
+            return other
+        if word := self._single(text, readings, pos, mode):
+            return word
+        if (bare := typed.strip(_EDGE_PUNCTUATION)) and bare != typed:
+            return self.read(bare, pos)
+        return self._by_head(typed, text, pos, mode) or self._unknown(typed, text, readings, pos)
+
+    def _not_a_noun(self, typed: str, text: str, readings: list[Reading]) -> Word | None:
+        tokens = _tokens_by_class(readings)
+        if text in self.language.pronouns or tokens.get("pronoun", 0) > tokens.get("noun", 0):
+            return Word("pronoun", f"{typed!r} is a pronoun")
+        if not (
+            typed[0].isupper() and tokens and 3 * tokens.get("name", 0) >= sum(tokens.values())
+        ):
+            return None
+        if self._single(text, readings, "n", self.mode):
+            repair = f"write '{text}-n' for the noun, or a pronoun for the name"
+            return Word("ambiguous", f"{typed!r} is both a name and a noun: {repair}")
+        return Word("name", f"{typed!r} is a name")
+
+    def _single(self, text: str, readings: list[Reading], pos: str, mode: str) -> Word | None:
+        """The lexeme of one word, if it has any."""
+        word_class = CLASS_OF[pos]
+        readings = [r for r in readings if r.word_class == word_class and r.lexeme != NO_LEXEME]
+        itself = self.lexicon.find(text, pos)
+        if itself != NO_LEXEME and (mode == "lemmas" or not readings):
+            return self.word(itself)
+        if not readings:
+            return None
+        rivals = pos == "v" and mode == "auto" and itself != NO_LEXEME
+        if rivals and (other := self._rival(itself, readings)) is not None:
+            lemma = self.lexicon.lemmas[other]
+            return Word(
+                "ambiguous",
+                f"{text!r} is a form of {lemma!r} and a verb of its own: write '{lemma}-v' or "
+                f"'{text}-v', or set `input` to forms or lemmas",
+            )
+        return self.word(readings[0].lexeme)
+
+    def _rival(self, itself: int, readings: list[Reading]) -> int | None:
+        """The other verb that a base is a form of (found: find), if neither reading is a slip."""
+        total = sum(reading.tokens for reading in readings)
+        other = next((reading for reading in readings if reading.lexeme != itself), None)
+        if other is None or other.tokens < _STRAY_SHARE * total:
+            return None
+        uninflected = sum(reading.tokens for reading in readings if reading.lexeme == itself)
+        inflected = self.lexicon.tokens[itself] - uninflected
+        enough = max(min(_ENOUGH_INFLECTED, _STRAY_SHARE * total), _TINY_SHARE * total)
+        return other.lexeme if inflected >= enough else None
+
+    def _by_head(self, typed: str, text: str, pos: str, mode: str) -> Word | None:
+        """A phrase by its head: ice cream by cream, cup of tea by cup, was picking up by pick."""
+        parts = [part for part in _PHRASE_BREAK.split(text) if part]
+        if len(parts) < 2:
+            return None
+        if pos == "n":
+            ends = (
+                i for i, part in enumerate(parts) if i and part in self.language.noun_phrase_ends
+            )
+            head = parts[next(ends, len(parts)) - 1]
+            written = next((w for w in _PHRASE_BREAK.split(typed) if fold(w) == head), head)
+            other = self._not_a_noun(written, head, self.lexicon.readings(head))
+            if other and other.is_absent and text == fold(typed):
+                return other._replace(note=f"{typed!r} is a {other.status}")
+        else:
+            head = self._verb_of(parts if " " in text or "_" in text else parts[::-1])
+        word = self._single(head, self.lexicon.readings(head), pos, mode)
+        if word is None or word.lemma is None:
+            return word
+        return word._replace(status="approximated", note=f"{word.lemma!r} stands in for {typed!r}")
+
+    def _verb_of(self, parts: list[str]) -> str:
+        """The first word that can be a verb and not an auxiliary; failing that, the first."""
+        for part in parts:
+            tokens = _tokens_by_class(self.lexicon.readings(part))
+            if (
+                tokens.get("verb", 0)
+                > _STRAY_SHARE * sum(tokens.values())
+                > tokens.get("auxiliary", 0)
+            ):
+                return part
+        return parts[0]
+
+    def _unknown(self, typed: str, text: str, readings: list[Reading], pos: str) -> Word:
+        word_class = CLASS_OF[pos]
+        note = f"{typed!r} is not a {word_class} of this knowledge base"
+        if seen := _tokens_by_class(readings).get(word_class):
+            note += f" ({seen} of the {self._min_count} tokens needed)"
+        if self._searches_left:
+            from rapidfuzz import distance, process
+
+            self._searches_left -= 1
+            span = self.lexicon.span(pos)
+            near = process.extract(
+                text,
+                self.lexicon.lemmas[span.start : span.stop],
+                scorer=distance.OSA.distance,
+                score_cutoff=min(2, len(text) // 3),
+                limit=None,
+            )
+            near.sort(key=lambda match: (match[1], -self.lexicon.tokens[span.start + match[2]]))
+            if near:
+                note += f": did you mean {' or '.join(repr(match[0]) for match in near[:3])}?"
+        return Word("unknown_word", note)
+
+
+def _tokens_by_class(readings: list[Reading]) -> dict[str, int]:
+    tokens: dict[str, int] = {}
+    for word_class, _, count in readings:
+        tokens[word_class] = tokens.get(word_class, 0) + count
+    return tokens

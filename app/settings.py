@@ -1,0 +1,65 @@
+"""Settings and limits, each declared once and read from the environment as GEK_<NAME>."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+from platformdirs import user_data_path
+from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from app.errors import GekError, LimitError
+
+
+def _default_data_dir() -> Path:
+    # Postgres does not run as root, and no other user can reach root's home.
+    return Path("/var/lib/gek") if os.geteuid() == 0 else user_data_path("gek")
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="GEK_", env_ignore_empty=True)
+
+    database_url: SecretStr | None = Field(None, description="unset: a private server")
+    data_dir: Path = Field(default_factory=_default_data_dir, description="server and caches")
+    default_kb: str | None = Field(None, description="the knowledge base when none is named")
+
+    max_body_bytes: int = Field(128 << 20, description="bytes in a table or request")
+    max_rows: int = Field(500_000, description="rows in a table")
+    max_cells: int = Field(20_000_000, description="cells in a table")
+    max_xlsx_bytes: int = Field(512 << 20, description="unpacked bytes in a workbook")
+    max_json_depth: int = Field(16, description="levels of nesting in JSON")
+    max_word_length: int = Field(200, description="characters in a word")
+    max_candidates: int = Field(1_000, description="candidate verbs for an item")
+    max_readings: int = Field(2_500_000, description="candidates in a whole table")
+    max_participants: int = Field(8, description="participants in an event")
+    max_roles: int = Field(200, description="distinct roles in a table")
+    max_explained: int = Field(200_000, description="fillers to explain (rows times `k`)")
+    max_k: int = Field(1_000, description="fillers in a prototype (`k`)")
+    max_limit: int = Field(100_000, description="results in a list (`limit`)")
+    max_offset: int = Field(100_000_000, description="results to pass over (`offset`)")
+    max_cues: int = Field(20, description="cues or `with` filters in a request")
+
+    @field_validator("data_dir")
+    @classmethod
+    def _absolute(cls, path: Path) -> Path:
+        return path.expanduser().resolve()
+
+
+@cache
+def settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise GekError(f"GEK_{str(first['loc'][0]).upper()}: {first['msg']}.") from None
+
+
+def check_limit(name: str, value: int, status: int = LimitError.status) -> None:
+    """Refuses a value above the setting `name`, and names the setting."""
+    if value > (limit := getattr(settings(), name)):
+        what = Settings.model_fields[name].description
+        error = LimitError(
+            f"Too many {what}: the limit is {limit:,}. Ask for less, or raise GEK_{name.upper()}."
+        )
+        error.status = status
+        raise error

@@ -1,0 +1,1 @@
+"""Postgres: tables, publishing a snapshot, batched reads and the private server."""

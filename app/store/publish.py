@@ -1,0 +1,140 @@
+"""Publishing a snapshot as a new version, in one transaction. Every version comes this way."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import insert
+
+from app.errors import GekError
+from app.model import association
+from app.model.association import VECTOR_ROLES, Holders
+from app.model.roles import role_numbers
+from app.store import catalogue, derive, tables
+from app.store.catalogue import Version
+from app.store.copying import Writer, writing
+from app.store.database import Database
+from app.store.vocabulary import Vocabulary, form_rows, read_vocabulary
+from loaders.snapshot import Snapshot, spilling_database
+
+_SNAPSHOT_PART_BYTES = 8 << 20
+
+
+def publish(
+    database: Database,
+    name: str,
+    snapshot: Snapshot,
+    packed: Path,
+    memory: int,
+    stage: Callable[[str], None],
+    base: Version | None = None,
+) -> Version:
+    """`packed` is the snapshot as one file. If `base` is given, it must still be the newest."""
+    with database.transaction() as connection, spilling_database(snapshot.folder, memory) as work:
+        next_id = sa.func.nextval(sa.func.pg_get_serial_sequence("gek.versions", "id"))
+        version_id = connection.execute(sa.select(next_id)).scalar_one()
+        with writing(connection, catalogue.schema_of(version_id), tables.version) as writer:
+            stage("Weighing vectors")
+            vocabulary = read_vocabulary(snapshot, work)
+            sizes = {"tokens": snapshot.manifest.tokens, "lexemes": len(vocabulary.lexemes)}
+            sizes |= _write_instances(writer, snapshot, vocabulary, work)
+            writer.copy(tables.forms, form_rows(work))
+            stage("Counting events")
+            sizes["events"] = _write_events(writer, snapshot, work)
+            if not sizes["events"] and not snapshot.manifest.options.window:
+                raise GekError(_why_no_events(snapshot, sizes))
+            _write_file(writer, packed)
+            stage("Indexing")
+            for table in tables.version.sorted_tables:
+                writer.index(table)
+        connection.execute(
+            tables.versions.insert().values(
+                id=version_id,
+                name=name,
+                number=_next_number(connection, name, base),
+                kb_hash=snapshot.manifest.kb_hash,
+                manifest=asdict(snapshot.manifest),
+                sizes=sizes,
+                published=sa.func.clock_timestamp(),
+            )
+        )
+    return catalogue.get_version(database, version_id)
+
+
+def _write_instances(
+    writer: Writer, snapshot: Snapshot, vocabulary: Vocabulary, work: duckdb.DuckDBPyConnection
+) -> dict[str, int]:
+    """Writes what follows from whole instances: holders, f(w) and the vectors."""
+    n_lexemes, n_instances, n_verbs = len(vocabulary.lexemes), 0, 0
+    per_lexeme = np.zeros(n_lexemes)
+    slot_tables = [association.slot_table([], n_lexemes) for _ in VECTOR_ROLES]
+    derive.create_instances(work)
+    for number, batch in enumerate(snapshot.batches("instances")):
+        block = vocabulary.block(batch)
+        n_verbs += int(batch["count"].to_numpy().sum())
+        if not (by_role := derive.holders_by_role(block)):
+            continue
+        writer.copy(tables.holders, [derive.holder_rows(number, by_role)])
+        derive.add_instances(work, block)
+        n_instances += int(block.seen.sum())
+        per_lexeme += derive.instances_per_lexeme(block, n_lexemes)
+        for i, role in enumerate(VECTOR_ROLES):
+            members = role_numbers(role, vocabulary.roles)
+            fillers = Holders.joined([by_role[m] for m in members if m in by_role])
+            slot_tables[i] += association.slot_table([(by_role[0], fillers)], n_lexemes)
+    lexemes = vocabulary.lexemes.append_column("instances", pa.array(per_lexeme.astype(np.int64)))
+    writer.copy(tables.lexemes, lexemes.to_batches())
+    role_ids = np.arange(len(vocabulary.roles), dtype=np.int32)
+    writer.copy(tables.roles, [pa.record_batch({"id": role_ids, "name": vocabulary.roles})])
+    if n_instances:
+        writer.copy(tables.vectors, derive.vector_rows(association.lexeme_vectors(slot_tables)))
+    return {"instances": n_instances, "rare_heads": n_verbs - n_instances}
+
+
+def _write_events(writer: Writer, snapshot: Snapshot, work: duckdb.DuckDBPyConnection) -> int:
+    n_events = 0
+    for events in derive.count_events(work, snapshot.manifest.options.min_event_count):
+        event_rows, cue_rows = derive.event_and_cue_rows(events, n_events)
+        writer.copy(tables.events, [event_rows])
+        writer.copy(tables.cues, [cue_rows])
+        n_events += len(event_rows)
+    return n_events
+
+
+def _write_file(writer: Writer, packed: Path) -> None:
+    with packed.open("rb") as file:
+        for number, data in enumerate(iter(lambda: file.read(_SNAPSHOT_PART_BYTES), b"")):
+            row = {"part": pa.array([number], pa.int32()), "data": [data]}
+            writer.copy(tables.snapshot, [pa.record_batch(row)])
+
+
+def _next_number(connection: sa.Connection, name: str, base: Version | None) -> int:
+    """Also locks the name, so that two loads of it commit one after the other."""
+    names, versions = tables.names, tables.versions
+    claim = insert(names).values(name=name, last_number=1)
+    claim = claim.on_conflict_do_update(
+        index_elements=[names.c.name], set_={"last_number": names.c.last_number + 1}
+    )
+    number: int = connection.execute(claim.returning(names.c.last_number)).scalar_one()
+    newest = sa.select(sa.func.max(versions.c.number)).where(versions.c.name == name)
+    if base and connection.execute(newest).scalar() != base.number:
+        raise GekError(f"{name} changed while this ran on {base}. Run the command again.")
+    return number
+
+
+def _why_no_events(snapshot: Snapshot, sizes: dict[str, int]) -> str:
+    options = snapshot.manifest.options
+    causes = [f"{count:,} {why}" for why, count in snapshot.manifest.skipped.items()]
+    thresholds = f"--min-word-count from {options.min_word_count}"
+    if options.min_event_count > 1:
+        thresholds += f" or --min-event-count from {options.min_event_count}"
+    return (
+        f"No events, so nothing was published: in {sizes['tokens']:,} tokens, no verb has a noun "
+        f"or verb as its argument among the {sizes['lexemes']:,} lexemes. For a small corpus, "
+        f"lower {thresholds}; otherwise check its heads, tags and labels with `gek inspect`."
+        + (f" Skipped: {'; '.join(causes[:8])}." if causes else "")
+    )

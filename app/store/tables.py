@@ -1,0 +1,113 @@
+"""The tables. The catalogue is in the schema `gek`; each version has a schema of its own.
+
+A version's tables are made when it is published and never change, so a migration that
+alters them must visit every `gek_v<id>` schema.
+"""
+
+from pgvector.sqlalchemy import SPARSEVEC
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    DateTime,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+from sqlalchemy.dialects.postgresql import JSONB
+
+catalogue = MetaData(schema="gek")
+
+#: A name outlives its versions, so that a number is never given twice.
+names = Table(
+    "names",
+    catalogue,
+    Column("name", Text, primary_key=True),
+    Column("last_number", Integer, nullable=False),
+)
+versions = Table(
+    "versions",
+    catalogue,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text, ForeignKey(names.c.name), nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("kb_hash", Text, nullable=False),
+    Column("manifest", JSONB, nullable=False),
+    Column("sizes", JSONB, nullable=False),
+    Column("published", DateTime(timezone=True), nullable=False),
+    UniqueConstraint("name", "number"),
+)
+default_kb = Table(
+    "default_kb",
+    catalogue,
+    Column("only_row", Boolean, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("number", Integer),
+)
+
+version = MetaData()
+
+#: Nouns, then verbs, each in the code point order of their lemmas.
+lexemes = Table(
+    "lexemes",
+    version,
+    Column("id", Integer),
+    Column("lemma", Text),
+    Column("pos", Text),
+    Column("tokens", BigInteger),
+    Column("instances", BigInteger),  # f(w)
+)
+#: How often a form was read as each lexeme, or as a word of some class that is no lexeme.
+forms = Table(
+    "forms",
+    version,
+    Column("form", Text),
+    Column("word_class", Text),
+    Column("lexeme", Integer),
+    Column("count", BigInteger),
+)
+roles = Table("roles", version, Column("id", Integer), Column("name", Text))
+#: Every event and sub-event, numbered from the commonest down.
+events = Table(
+    "events",
+    version,
+    Column("id", Integer),
+    Column("count", Integer),  # f(e)
+    Column("participants", LargeBinary),
+    Index("events_by_id", "id"),
+    Index("events_by_participants", "participants"),
+)
+#: For each lexeme, pages of the events that it cues, in the order of their numbers.
+cues = Table(
+    "cues",
+    version,
+    Column("lexeme", Integer),
+    Column("first_event", Integer),
+    Column("postings", LargeBinary),
+    Index("cues_by_lexeme", "lexeme", "first_event"),
+)
+#: The distinct instances by role, as little-endian int32 arrays. Any slot table follows from these.
+holders = Table(
+    "holders",
+    version,
+    Column("block", Integer),
+    Column("role", Integer),
+    Column("instances", LargeBinary),
+    Column("lexemes", LargeBinary),
+    Column("counts", LargeBinary),
+)
+#: A lexeme's vector is the sum of its parts.
+vectors = Table(
+    "vectors",
+    version,
+    Column("lexeme", Integer),
+    Column("part", Integer),
+    Column("vector", SPARSEVEC()),
+)
+#: The snapshot file that all the rest is derived from.
+snapshot = Table("snapshot", version, Column("part", Integer), Column("data", LargeBinary))

@@ -1,0 +1,48 @@
+"""What a snapshot says of itself: where its counts come from, and under which options."""
+
+from dataclasses import dataclass, field
+from importlib.metadata import version
+
+#: The layout of a snapshot file. A release reads every format up to its own.
+FORMAT_VERSION = 1
+GEK_VERSION = version("gek")
+
+
+@dataclass(frozen=True)
+class Options:
+    """Every choice that changes a number. The hash of a version covers them."""
+
+    lang: str = "en"
+    direct_only: bool = False
+    min_word_count: int = 5
+    #: Events seen less often are not stored, and count as unseen.
+    min_event_count: int = 1
+    #: The words on each side that count as context; 0 for no window space.
+    window: int = 0
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    #: Of the text, so that compression does not change it.
+    sha256: str
+    tokens: int
+    format: str
+    scheme: str | None
+
+
+@dataclass(frozen=True)
+class Manifest:
+    kb_hash: str
+    options: Options
+    sources: tuple[Source, ...]
+    #: What the files held that was not counted, by reason.
+    skipped: dict[str, int] = field(default_factory=dict)
+    #: Who made the corpus, and under which licence.
+    credit: str = ""
+    gek_version: str = GEK_VERSION
+    format_version: int = FORMAT_VERSION
+
+    @property
+    def tokens(self) -> int:
+        return sum(source.tokens for source in self.sources)
