@@ -92,7 +92,7 @@ def examples(
             " ".join(forms.take(written[tokens.sentence == sentence]).to_pylist()),
             [
                 " ".join(participant(*held) for held in clauses.holders(verb, trees.none).items())
-                for verb in np.flatnonzero(of_verb == sentence)
+                for verb in np.flatnonzero(of_verb == sentence).tolist()
             ],
         )
         for sentence in chosen

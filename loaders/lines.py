@@ -43,6 +43,10 @@ class Lines:
     def text(self, line: int) -> str:
         return self.data[self._line_start[line] : self._line_end[line]].decode(errors="replace")
 
+    def starts_with(self, two_bytes: bytes) -> Mask:
+        second_byte = self.bytes.take(self._line_start + 1, mode="clip")
+        return (self.first_byte == two_bytes[0]) & (second_byte == two_bytes[1])  # type: ignore[no-any-return]
+
     def match(self, candidates: Mask, pattern: str) -> Mask:
         """Which of the candidate lines match a regular expression."""
         lines = np.flatnonzero(candidates)

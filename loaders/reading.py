@@ -10,10 +10,10 @@ from loaders.errors import CorpusError
 from loaders.files import Chunk
 from loaders.formats import Format, recognise_format
 from loaders.languages import ENGLISH, GERMAN, language_of
-from loaders.schemes import LAST_REWRITES, SCHEMES, TIGER, UD, Scheme
+from loaders.schemes import LAST_REWRITES, SCHEMES, SPACY, STANFORD, TIGER, UD, Scheme
 from loaders.tags import WordClass
 from loaders.tokens import Tokens, read_tokens
-from loaders.tree import Rel, Trees
+from loaders.tree import Rel, Trees, among
 from loaders.words import Words, add_lexical_traits, read_words
 
 #: A file with a larger share of labels outside its scheme is in another one, or in several.
@@ -75,7 +75,9 @@ def recognise(sample: Chunk, given: Overrides) -> Reading:
     elif layout.label is None:
         scheme = UD
     else:
-        scheme = min(SCHEMES.values(), key=lambda one: unknown_labels(counts, one).total())
+        # A few short sentences can fit several schemes; then their habits decide.
+        likely = SPACY if "ROOT" in counts else STANFORD if layout.name == "conllx" else UD
+        scheme = min(likely, *SCHEMES.values(), key=lambda s: unknown_labels(counts, s).total())
     marks_agents = scheme.marks_agents or Rel.AGENT in map(scheme.relation, counts)
     lang = given.lang or _language(tokens, read_words(tokens, layout), scheme)
     return Reading(layout, scheme.name, lang, marks_agents)
@@ -83,7 +85,7 @@ def recognise(sample: Chunk, given: Overrides) -> Reading:
 
 def _language(tokens: Tokens, words: Words, scheme: Scheme) -> str:
     counts = np.bincount(tokens.words.indices, minlength=len(words.form))
-    counts = np.where(words.word_class == WordClass.VERB, 0, counts)  # "die" is English too
+    counts *= among(words.word_class, WordClass.PRONOUN, WordClass.OTHER)  # Not "man" or "die".
     english, german = (
         counts[words.lemma_in(language.articles | language.pronouns)].sum()
         for language in (ENGLISH, GERMAN)

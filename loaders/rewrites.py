@@ -20,8 +20,10 @@ def nouns_head_prepositions(trees: Trees) -> None:
     head, rel = trees.head, trees.rel
     objects = trees.where(Rel.PREP_OBJECT)
     objects = objects[~trees.is_a(head[objects], *_NOMINAL)]
-    # TIGER hangs articles and adjectives from the preposition too.
     is_nominal = trees.is_a(objects, *_NOMINAL)
+    is_last = is_nominal | ~trees.governs(objects)[objects]
+    objects, is_nominal = objects[is_last], is_nominal[is_last]
+    # TIGER hangs articles and adjectives from the preposition too.
     objects = objects[is_nominal | ~trees.governs(objects[is_nominal])[head[objects]]]
     objects = objects[trees.leftmost(objects)[head[objects]] == objects]
 
@@ -89,6 +91,12 @@ def verbal_objects_are_clauses(trees: Trees) -> None:
     """CoNLL-2008 has one label for "wants the book" and "wants to read"."""
     objects = trees.where(Rel.OBJ, Rel.PREDICATE)
     trees.rel[objects[trees.is_a(objects, *_VERBAL)]] = Rel.CLAUSE
+
+
+def preposed_modifiers_are_adjectives(trees: Trees) -> None:
+    """CoNLL-2008 has one label for "stained glass" and the clause in "glass stained by tea"."""
+    modifiers = trees.where(Rel.ACL)
+    trees.rel[modifiers[modifiers < trees.head[modifiers]]] = Rel.OTHER
 
 
 def infinitive_markers(trees: Trees) -> None:

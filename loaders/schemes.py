@@ -35,10 +35,9 @@ _SHARED = {
     Rel.SUBJ_EMPTY: "csubj expl",
     Rel.XCOMP: "xcomp",
     Rel.CONJ: "conj",
-    Rel.ACL: "amod",
     Rel.AUX: "aux",
     Rel.MARK: "mark",
-    Rel.OTHER: "root punct det advmod advcl appos cc dep parataxis",
+    Rel.OTHER: "root punct det amod advmod advcl appos cc dep parataxis",
 }
 _OLDER = {
     Rel.SUBJ_PASS: "nsubjpass",
@@ -158,6 +157,7 @@ CONLL2008 = Scheme(
         *_AUXILIARY_HEAD_REWRITES,
         rewrites.conjuncts_form_chains,
         rewrites.verbal_objects_are_clauses,
+        rewrites.preposed_modifiers_are_adjectives,
         *_STANFORD_REWRITES,
     ),
 )
@@ -188,7 +188,7 @@ TIGER = Scheme(
 )
 
 #: Where a file's labels fit several schemes equally, the first is taken.
-SCHEMES = {scheme.name: scheme for scheme in (UD, SPACY, UD1, STANFORD, CONLL2008, TIGER)}
+SCHEMES = {scheme.name: scheme for scheme in (UD, UD1, STANFORD, SPACY, CONLL2008, TIGER)}
 SCHEMES["wacky"] = CONLL2008
 
 #: These follow every scheme's own rewrites.

@@ -74,9 +74,9 @@ def word_columns(layout: Format) -> range:
 def read_tokens(chunk: Chunk, layout: Format) -> Tokens:
     lines = Lines(chunk.data)
     is_break, is_remark = _breaks_and_remarks(lines, layout)
-    # Concatenation can leave out a blank line; the next file's first comment then shows the end.
-    is_break[:-1] |= lines.match(np.append(False, is_remark[:-1]) & ~is_remark, r"^1\t")[1:]
-    sentence_of_line = np.cumsum(is_break)
+    # Concatenating files can leave out a blank line, but the IDs still start again from 1.
+    is_first = lines.starts_with(b"1\t") & (layout.id == 0)
+    sentence_of_line = np.cumsum(is_break | is_first & ~np.append(False, is_first[:-1]))
     spoiled = np.zeros(sentence_of_line[-1] + 1, np.bool_)
     faults = _Faults(chunk, lines, sentence_of_line, spoiled)
 
@@ -103,10 +103,8 @@ def read_tokens(chunk: Chunk, layout: Format) -> Tokens:
         new_row = np.append(np.cumsum(keep) - 1, keep.sum())
         at, head = at[keep], new_row[head[keep]]
         words = lines.fields(at, span[0], span[-1]).dictionary_encode()
-    if layout.label is None:
-        labels = pa.repeat(b"", len(at))
-    else:
-        labels = lines.fields(at, layout.label, layout.label)
+    label = layout.label
+    labels = pa.repeat(b"", len(at)) if label is None else lines.fields(at, label, label)
     if lines.n_nul_bytes:
         faults.skipped["NUL bytes"] = lines.n_nul_bytes
     return Tokens(

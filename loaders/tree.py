@@ -88,7 +88,7 @@ class Trees:
         return self.traits[tokens] & np.uint16(traits) > 0
 
     def lemma_in(self, tokens: Ints, lemmas: Iterable[str | None]) -> Mask:
-        return self.words.lemma_in(lemmas)[self.word[tokens]] & (tokens != self.none)
+        return np.logical_and(self.words.lemma_in(lemmas)[self.word[tokens]], tokens != self.none)
 
 
 def among(values: NDArray[np.uint8], *wanted: int) -> Mask:

@@ -1,5 +1,6 @@
 """Commands that run a whole analysis."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, get_args
 
@@ -38,7 +39,7 @@ def evaluate(
     check_parameters(parameters := WithRoles(**frozen(options)))
     library, evaluations = terminal.open_library(parameters.kb), []
     version = library.open(parameters.kb).version
-    parameters = WithRoles(**frozen(options) | {"kb": str(version)})
+    parameters = replace(parameters, kb=str(version))
     stems = ["input" if str(path) == "-" else path.stem for path in tables]
     for n, (path, stem) in enumerate(zip(tables, stems, strict=True), 1):
         data, name = terminal.read_file(path), f"{stem}-{n}" if stems.count(stem) > 1 else stem

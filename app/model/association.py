@@ -58,7 +58,8 @@ def ppmi(table: Table) -> Floats:
     rows = np.repeat(table.sum(axis=1), np.diff(table.indptr)).astype(exact)
     expected = rows * table.sum(axis=0)[table.indices].astype(exact)
     excess = np.maximum(table.data.astype(exact) * total - expected, 0)
-    return np.log1p((excess / expected).astype(np.float64))
+    weights: Floats = np.log1p((excess / expected).astype(np.float64))
+    return weights
 
 
 def lmi(table: Table) -> Floats:

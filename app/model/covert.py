@@ -30,7 +30,7 @@ def reading(outer: Floats, inner: Floats, optional: int | None) -> Reading:
     >>> reading(np.array([[0.5, np.nan]]), np.array([[0.5, 0.2, np.nan]]), optional=2).theta
     array([0.1])
     """
-    is_whole = np.isfinite(outer).all(axis=1)
+    is_whole = np.isfinite(outer.sum(axis=1))
     inner_used = np.ones(inner.shape, np.bool_)
     if optional is not None:
         inner_used[:, optional] = np.isfinite(inner[:, optional])

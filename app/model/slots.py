@@ -25,7 +25,7 @@ class Slots:
         """How many instances have each anchor with its filler."""
         keys = anchors << 32 | fillers
         at = self.sorted_key.searchsorted(keys)
-        return self.sorted_count[at] * (self.sorted_key[at] == keys)
+        return np.where(self.sorted_key[at] == keys, self.sorted_count[at], 0)
 
     def top(self, anchor: int, k: int) -> slice:
         """The cells of the anchor's k most salient fillers."""

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 # SciPy's own kernels. Its public row selection copies the rows and checks them, which
 # takes five times as long as the sums; tests/test_reference.py holds these to the formulas.
-from scipy.sparse._sparsetools import csr_matvec, csr_todense  # type: ignore[import-not-found]
+from scipy.sparse._sparsetools import csr_matvec, csr_todense
 
 from app.model.arrays import Floats, Ints, distinct
 from app.model.slots import Slots
@@ -33,7 +33,8 @@ class Space:
         Read as row bounds, these select the vectors without copying them: so long as lexemes
         descend, each row in between ends before it starts, and is empty.
         """
-        return self.start.take(lexemes[:, None] + _START_AND_END).ravel()
+        cells: NDArray[np.int32] = self.start.take(lexemes[:, None] + _START_AND_END)
+        return cells.ravel()
 
 
 class Fits(NamedTuple):

@@ -56,7 +56,7 @@ class Scored:
 
 
 @cache
-def _bounded_fields(kind: type[Common]) -> list[Field[Any]]:
+def _bounded_fields(kind: type) -> list[Field[Any]]:
     return [field for field in fields(kind) if field.metadata.keys() & {"least", "limit"}]
 
 

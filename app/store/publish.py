@@ -85,7 +85,9 @@ def _write_instances(
         for i, role in enumerate(VECTOR_ROLES):
             members = role_numbers(role, vocabulary.roles)
             fillers = Holders.joined([by_role[m] for m in members if m in by_role])
-            slot_tables[i] += association.slot_table([(by_role[0], fillers)], n_lexemes)
+            slot_tables[i] = slot_tables[i] + association.slot_table(
+                [(by_role[0], fillers)], n_lexemes
+            )
     lexemes = vocabulary.lexemes.append_column("instances", pa.array(per_lexeme.astype(np.int64)))
     writer.copy(tables.lexemes, lexemes.to_batches())
     role_ids = np.arange(len(vocabulary.roles), dtype=np.int32)

@@ -30,7 +30,7 @@ class Measure:
 
     @property
     def covered(self) -> np.ndarray:
-        return ~np.isnan(self.data).any(axis=1)
+        return np.count_nonzero(np.isnan(self.data), axis=1) == 0  # type: ignore[no-any-return]
 
     def result(self, seed: int) -> dict[str, Any]:
         data, n_items = self.data[self.covered], len(self.data)

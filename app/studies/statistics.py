@@ -41,7 +41,7 @@ def mean(data: Floats) -> Floats:
 
 
 def median(data: Floats) -> Floats:
-    return np.median(data[..., 0], axis=-1)  # type: ignore[no-any-return]
+    return np.median(data[..., 0], axis=-1)
 
 
 def spearman(data: Floats) -> Floats:

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
@@ -91,7 +91,9 @@ def _has_loose_quotes(text: str) -> bool:
     return False
 
 
-def _find_header(sources: dict[Any, Callable[[], Rows]], wanted: Wanted) -> list[tuple[Any, int]]:
+def _find_header(
+    sources: Mapping[Any, Callable[[], Rows]], wanted: Wanted
+) -> list[tuple[Any, int]]:
     """Each source (a delimiter, a sheet) that has a header, with its line."""
     found, near_misses = [], [(0, 0, 0, [""])]
     for key, rows in sources.items():
