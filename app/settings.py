@@ -24,6 +24,7 @@ class Settings(BaseSettings):
     default_kb: str | None = Field(
         default=None, description="the knowledge base when none is named"
     )
+    spacy_pipeline: str | None = Field(default=None, description="the parser of sentences")
 
     max_body_bytes: int = Field(default=128 << 20, description="bytes in a table or request")
     max_rows: int = Field(default=500_000, description="rows in a table")
@@ -34,6 +35,12 @@ class Settings(BaseSettings):
     max_candidates: int = Field(default=1_000, description="candidate verbs for an item")
     max_readings: int = Field(default=2_500_000, description="candidates in a whole table")
     max_participants: int = Field(default=8, description="participants in an event")
+    max_sentence_words: int = Field(default=200, description="words in a sentence")
+    max_parsed_words: int = Field(default=2_000_000, description="words to parse")
+    max_steps: int = Field(default=200_000, description="words in a table of sentences")
+    max_assignments: int = Field(default=300_000, description="assignments of roles to try")
+    max_top: int = Field(default=20, description="expectations per word (`top`)")
+    max_pairs: int = Field(default=10_000, description="pairs to suggest")
     max_roles: int = Field(default=200, description="distinct roles in a table")
     max_explained: int = Field(default=200_000, description="fillers to explain (rows times `k`)")
     max_k: int = Field(default=1_000, description="fillers in a prototype (`k`)")

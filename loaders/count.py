@@ -15,6 +15,7 @@ from loaders.reading import Reading, build_trees, label_counts, unknown_labels
 from loaders.tags import WordClass
 from loaders.tokens import read_tokens
 from loaders.tree import Trees
+from loaders.windows import window_pairs
 from loaders.words import read_words
 
 _CLASS_NAMES = pa.array([word_class.name.lower() for word_class in WordClass])
@@ -58,7 +59,10 @@ def count_chunk(
         tally.unknown_labels = unknown_labels(label_counts(tokens), reading.scheme)
     tally.seen.update(verbs=len(clauses.core["head"]), instances=len(rows))
     ones = pa.repeat(1, len(rows))
-    return {"forms": _forms(trees), "instances": rows.append_column("count", ones)}, tally
+    tables = {"forms": _forms(trees), "instances": rows.append_column("count", ones)}
+    if options.window:
+        tables["windows"] = window_pairs(trees, tokens.sentence, options.window)
+    return tables, tally
 
 
 def _forms(trees: Trees) -> pa.Table:

@@ -20,8 +20,11 @@ import pyarrow as pa
 from loaders.errors import CorpusError
 
 STDIN = Path("-")
-CORPUS_SUFFIXES = (".conllu", ".conllup", ".conll", ".conllx", ".conll09", ".cupt")
-CORPUS_SUFFIXES += (".vert", ".vrt", ".xml")
+NOT_UTF8 = "this is not UTF-8. Name the encoding, such as --encoding latin-1."
+CORPUS_SUFFIXES = (
+    *(".conllu", ".conllup", ".cupt", ".conll", ".conllx", ".conll09"),
+    *(".vert", ".vrt", ".xml"),
+)
 #: Recognition reads this much of a file, whatever the chunk size.
 SAMPLE_BYTES = 1 << 20
 #: A file that runs this long without a sentence break is not a corpus.
@@ -45,8 +48,7 @@ def find_files(
     for path in paths:
         if path.is_dir():
             for file in _files_below(path):
-                name = file.stem if file.suffix.lower() in _DECOMPRESSORS else file.name
-                if Path(name).suffix.lower() in suffixes:
+                if Path(plain_name(file)).suffix.lower() in suffixes:
                     found.setdefault(file.resolve(), file)
                 else:
                     passed_over.append(file)
@@ -55,12 +57,18 @@ def find_files(
         else:
             raise CorpusError(f"{path}: no such file or folder. Check the path.")
     if not found:
-        hint = " For raw text, run `gek parse` first." if passed_over else ""
+        is_text = any(plain_name(file).endswith(".txt") for file in passed_over)
+        hint = " For raw text, run `gek parse` first." if is_text else ""
         raise CorpusError(
             f"{', '.join(map(str, paths))}: no file here ends in {', '.join(suffixes)}. "
             f"Name the files themselves, or rename them.{hint}"
         )
     return list(found.values()), passed_over
+
+
+def plain_name(file: Path) -> str:
+    """A file's name without the suffix of its compression."""
+    return file.stem if file.suffix.lower() in _DECOMPRESSORS else file.name
 
 
 def _files_below(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
@@ -130,6 +138,20 @@ class CorpusFile:
             else:
                 want *= 2
 
+    def lines(self) -> Iterator[str]:
+        """The file from its start, as text."""
+        data = self._pending
+        while data:
+            more = self._read(max(SAMPLE_BYTES, len(data)))
+            *whole, data = data.splitlines(keepends=True) + [b""] * (not more)
+            for line in whole:
+                try:
+                    yield line.decode()
+                except UnicodeDecodeError:
+                    raise CorpusError(f"{self.name}, line {self._line}: {NOT_UTF8}") from None
+                self._line += 1
+            data += more
+
     def _read(self, size: int) -> bytes:
         try:
             data: bytes = self._stream.read(size)
@@ -162,7 +184,15 @@ def open_corpus(path: Path, encoding: str = "utf-8") -> Iterator[CorpusFile]:
     except OSError as error:
         raise CorpusError(f"{path}: {error.strerror}. Check that you may read it.") from None
     with raw:
-        stream = _DECOMPRESSORS.get(path.suffix.lower(), lambda plain: plain)(raw)
+        suffix = path.suffix.lower()
+        stream = _DECOMPRESSORS[suffix](raw) if suffix in _DECOMPRESSORS else raw
         if not is_utf8:
             stream = pa.transcoding_input_stream(pa.PythonFile(stream, "r"), encoding, "utf-8")
         yield CorpusFile("standard input" if path == STDIN else str(path), raw, stream)
+
+
+@contextmanager
+def open_text(path: Path, encoding: str) -> Iterator[tuple[Iterator[str], Callable[[], int]]]:
+    """The lines of a raw text, and a function that says how many stored bytes were read."""
+    with open_corpus(path, encoding) as file:
+        yield file.lines(), lambda: file.position

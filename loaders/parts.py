@@ -101,7 +101,9 @@ class Counting:
             )
             for name, table in tables.items():
                 path = part.with_suffix(f".{name}.parquet")
-                pq.write_table(table, path, use_dictionary=False, write_statistics=False)
+                pq.write_table(
+                    table, path, use_dictionary=["word", "context"], write_statistics=False
+                )
             part.write_text(json.dumps(list(vars(tally).values())))
             part.replace(done)
             return tally

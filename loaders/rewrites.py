@@ -167,6 +167,6 @@ def particles_rejoin_verbs(trees: Trees) -> None:
     joined = pc.binary_join_element_wise(particles, lemmas, "")
     forms = pc.binary_join_element_wise(words.form.take(verb_words), particles, " ")
     trees.word[verbs] = len(words.form) + np.arange(len(verbs))
-    trees.word_class[verbs] = WordClass.VERB
+    trees.word_class[verbs], trees.word_class[particle[verbs]] = WordClass.VERB, WordClass.OTHER
     words.form = pa.concat_arrays([words.form, forms])
     words.lemma = pa.concat_arrays([words.lemma, pc.if_else(pc.equal(lemmas, ""), "", joined)])

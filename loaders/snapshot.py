@@ -25,6 +25,7 @@ def _counts_by(*keys: str) -> pa.Schema:
 SCHEMAS = {
     "forms": _counts_by("lemma", "word_class", "form"),
     "instances": _counts_by(*CORE_ROLES, "preps"),
+    "windows": _counts_by("word", "context"),
 }
 
 

@@ -18,6 +18,10 @@ class WordClass(IntEnum):
     PUNCTUATION = 8
 
 
+#: The classes that can be lexemes, and the letters that name them, as in `book-n`.
+POS = {WordClass.NOUN: "n", WordClass.VERB: "v", WordClass.ADJECTIVE: "a", WordClass.ADVERB: "r"}
+
+
 class Trait(IntEnum):
     """Bits that describe a word. A tag that does not tell sets none."""
 

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from loaders.files import Chunk
+from loaders.files import NOT_UTF8, Chunk
 from loaders.formats import Format
 from loaders.lines import NOT_A_NUMBER, Ints, Lines, Mask
 
@@ -97,7 +97,7 @@ def read_tokens(chunk: Chunk, layout: Format) -> Tokens:
     faults.add(
         at[_is_not_utf8(words)],
         "bytes that are not UTF-8",
-        lambda line, fields: "this is not UTF-8. Name the encoding, such as --encoding latin-1.",
+        lambda line, fields: NOT_UTF8,
     )
     if not (keep := faults.sound(at)).all():
         new_row = np.append(np.cumsum(keep) - 1, keep.sum())

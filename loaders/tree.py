@@ -88,7 +88,8 @@ class Trees:
         return self.traits[tokens] & np.uint16(traits) > 0
 
     def lemma_in(self, tokens: Ints, lemmas: Iterable[str | None]) -> Mask:
-        return np.logical_and(self.words.lemma_in(lemmas)[self.word[tokens]], tokens != self.none)
+        is_token: Mask = tokens != self.none
+        return is_token & self.words.lemma_in(lemmas)[self.word[tokens]]
 
 
 def among(values: NDArray[np.uint8], *wanted: int) -> Mask:

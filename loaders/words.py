@@ -31,6 +31,10 @@ class Words:
     untidy: dict[str, Mask]
     has_german_tags: bool
 
+    @property
+    def is_unusable(self) -> Mask:
+        return _mask(pc.equal(self.lemma, ""))
+
     def lemma_in(self, lemmas: Iterable[str | None]) -> Mask:
         wanted = pa.array([lemma for lemma in lemmas if lemma], pa.string())
         return _mask(pc.is_in(self.lemma, wanted))

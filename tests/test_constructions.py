@@ -4,7 +4,14 @@ import pytest
 
 from tests.corpus import conllu, instances, rows
 
-_UD1 = {"obj": "dobj", "obl": "nmod", "obl:agent": "nmod", "nsubj:pass": "nsubjpass", "aux:pass": "auxpass", "fixed": "mwe"}  # fmt: skip
+_UD1 = {
+    "obj": "dobj",
+    "obl": "nmod",
+    "obl:agent": "nmod",
+    "nsubj:pass": "nsubjpass",
+    "aux:pass": "auxpass",
+    "fixed": "mwe",
+}
 _STANFORD = {"agent": "prep", "relcl": "rcmod", "acl": "vmod", "ROOT": "root"}
 
 # Words; parses in UD, spaCy's labels and CoNLL-2008; instances.
@@ -275,7 +282,10 @@ def relabelled(parse, table):
 
 
 def conllx(words, parse):
-    lines = ("\t".join([n, f, le, t, t, "_", h, la, "_", "_"]) for n, f, le, _, t, h, la in rows(words, parse))  # fmt: skip
+    lines = (
+        "\t".join([n, f, le, t, t, "_", h, la, "_", "_"])
+        for n, f, le, _, t, h, la in rows(words, parse)
+    )
     return "\n".join(lines) + "\n\n"
 
 

@@ -24,6 +24,8 @@ _RESPONSES: dict[int | str, dict[str, Any]] = {
     },
 }
 _MAX_HEADER_LENGTH = 2000
+#: With the database on this machine, so small a request takes less time than a change of thread.
+_QUICK_BYTES = 256
 
 
 def json_response(content: Any) -> Response:
@@ -56,7 +58,7 @@ def add_question(app: FastAPI, library: Library, question: Question) -> None:
 
     def respond(query_string: bytes, body: bytes, is_json: bool) -> Response:
         parameters = query.parse(query_string)
-        table = asking.read_input(question, body, parameters, is_json)
+        table, parameters = asking.read_input(library, question, body, parameters, is_json)
         scored = asking.score(library, question, table, parameters)
         format = parameters.format or table.dialect.format
         summary = "" if scored.table.dialect.is_single else scored.summary()
@@ -65,6 +67,13 @@ def add_question(app: FastAPI, library: Library, question: Question) -> None:
     async def answer(request: Request) -> Response:
         is_json = "json" in request.headers.get("content-type", "")
         body = await read_body(request)
+        if (
+            len(body) <= _QUICK_BYTES
+            and library.database.server
+            and question.is_quick
+            and b"sentence" not in body.lower()
+        ):
+            return respond(request.scope["query_string"], body, is_json)
         return await run_in_threadpool(respond, request.scope["query_string"], body, is_json)
 
     app.post(
@@ -80,12 +89,21 @@ def add_question(app: FastAPI, library: Library, question: Question) -> None:
 
 def _request_body(question: Question) -> dict[str, Any]:
     text, example = {"type": "string"}, question.example
-    properties = dict.fromkeys((*question.required, *question.optional), text)
+    properties: dict[str, Any] = dict.fromkeys((*question.required, *question.optional), text)
     if "candidates" in properties:
-        properties["candidates"] = {"type": "array", "items": text}  # type: ignore[dict-item]
-    record = {"type": "object", "properties": properties, "required": question.required}
+        properties["candidates"] = {"type": "array", "items": text}
+    if "words" in properties:
+        word = {"type": "object", "properties": {"word": text, "role": text}, "required": ["word"]}
+        properties["words"] = {"oneOf": [text, {"type": "array", "items": word}]}
+        properties["context"] = {"oneOf": [text, {"type": "object", "additionalProperties": text}]}
+    required = [question.required, *([["sentence"]] if "sentence" in properties else [])]
+    record = {
+        "type": "object",
+        "properties": properties,
+        "anyOf": [{"required": r} for r in required],
+    }
     return {
-        "required": True,
+        "required": question.source is None,
         "content": {
             MEDIA_TYPES["json"]: {
                 "schema": {"oneOf": [record, {"type": "array", "items": record}]},

@@ -10,7 +10,7 @@ from app.errors import GekError
 from app.scoring import asking
 from app.scoring.questions import LOOKUPS, QUESTIONS
 from app.settings import settings
-from app.store import catalogue
+from app.store import catalogue, norms
 from app.store.database import Database
 from app.store.knowledge import Library
 from app.tables.table import Table
@@ -46,6 +46,10 @@ def create_app(library: Library | None = None) -> FastAPI:
     @app.get("/kbs", summary="Every version of every knowledge base.")
     def kbs() -> Response:
         return routes.json_response(catalogue.describe_versions(library.database))
+
+    @app.get("/norms", summary="Every norm of every norm list.")
+    def norm_lists() -> Response:
+        return routes.json_response(norms.describe_norms(library.database))
 
     @app.get("/ready", summary="Whether the database answers.")
     def ready() -> Response:

@@ -33,6 +33,9 @@ Encoding = Annotated[str, typer.Option(help="The encoding of the files.")]
 DirectOnly = Annotated[
     bool, typer.Option("--direct-only", help="Do not share subjects, as the paper.")
 ]
+Workers = Annotated[
+    int | None, typer.Option(min=1, help="Jobs at once.", show_default="every core")
+]
 DEFAULT_MEMORY = "3GB"
 
 
@@ -70,6 +73,9 @@ def load(
     min_event_count: Annotated[
         int | None, typer.Option(min=1, help="Treat rarer events as unseen.", show_default="1")
     ] = None,
+    window: Annotated[
+        int | None, typer.Option(min=1, max=50, help="Also count contexts so many words each side.")
+    ] = None,
     skip_bad: Annotated[bool, typer.Option("--skip-bad", help="Drop malformed sentences.")] = False,
     format: Format = None,
     columns: Columns = None,
@@ -78,9 +84,7 @@ def load(
     encoding: Encoding = "utf-8",
     credit: Annotated[str, typer.Option(help="Who made the corpus, and its licence.")] = "",
     memory: Memory = DEFAULT_MEMORY,
-    workers: Annotated[
-        int | None, typer.Option(min=1, help="Chunks counted at once.", show_default="every core")
-    ] = None,
+    workers: Workers = None,
     scheduler: Annotated[str | None, typer.Option(help="Count on this Dask cluster.")] = None,
 ) -> None:
     """Count parsed corpora into a new version of a knowledge base."""
@@ -94,6 +98,7 @@ def load(
         "direct_only": direct_only,
         "min_word_count": min_word_count,
         "min_event_count": min_event_count,
+        "window": window,
     }
     files, passed_over = find_files(paths)
     told: set[str] = set()
@@ -103,12 +108,11 @@ def load(
             told.add(text)
             terminal.say(f"{name}: {text}")
 
-    total = sum(file.stat().st_size for file in files if file.is_file())
     if scheduler:
         from loaders.cluster import connect
     with (
         connect(scheduler) if scheduler else nullcontext((None, None)) as (cluster, threads),
-        terminal.progress(total) as (stage, advance),
+        terminal.progress(total_size(files)) as (stage, advance),
     ):
         version, counted = Load(
             terminal.open_database(),
@@ -127,6 +131,41 @@ def load(
         ).run(files)
     _report_reading(counted, passed_over)
     report_version(version, started)
+
+
+@app.command()
+def parse(
+    texts: Annotated[list[Path], typer.Argument(help="Text files, and folders of .txt files.")],
+    output: Annotated[Path, typer.Option("-o", "--output", help="The folder for the CoNLL-U.")],
+    lang: Annotated[str, typer.Option(help="Picks spaCy's small pipeline for it.")] = "en",
+    pipeline: Annotated[
+        str | None, typer.Option("--pipeline", "--model", help="Any installed spaCy pipeline.")
+    ] = None,
+    by_line: Annotated[
+        bool, typer.Option("--by-line", help="Never join lines, as for a list of sentences.")
+    ] = False,
+    encoding: Encoding = "utf-8",
+    workers: Workers = None,
+) -> None:
+    """Parse raw text into CoNLL-U with spaCy. If stopped, run it again to go on."""
+    from loaders.files import find_files
+    from loaders.parse_files import Parsing
+    from loaders.parts import usable_cores
+    from loaders.text import default_pipeline
+
+    files, _ = find_files(texts, (".txt",))
+    with terminal.progress(total_size(files)) as (stage, advance):
+        stage("Reading")
+        name, workers = pipeline or default_pipeline(lang), workers or usable_cores()
+        try:
+            written = Parsing(output, name, workers, encoding, by_line, advance).run(files)
+        except OSError as error:
+            raise GekError(f"-o {output}: {error.strerror}. Run it again to go on.") from None
+    terminal.say(f"Wrote {len(written):,} file(s). Next: gek load {output} --kb NAME")
+
+
+def total_size(files: list[Path]) -> int:
+    return sum(file.stat().st_size for file in files if file.is_file())
 
 
 def _report_reading(counted: "list[CountedFile]", passed_over: list[Path]) -> None:

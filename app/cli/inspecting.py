@@ -25,6 +25,7 @@ def inspect(
     paths: corpora.Paths,
     sentences: Annotated[int, typer.Option(min=0, help="How many sentences to show.")] = 5,
     direct_only: corpora.DirectOnly = False,
+    window: Annotated[int, typer.Option(min=0, max=50, help="As for `gek load`.")] = 0,
     format: corpora.Format = None,
     columns: corpora.Columns = None,
     scheme: corpora.Scheme = None,
@@ -40,27 +41,24 @@ def inspect(
     given = corpora.overrides(format, columns, scheme, lang, encoding)
     files, _ = find_files(paths)
     looked_at = files[:: -(-len(files) // _MAX_FILES)]
-    options = Options(direct_only=direct_only)
+    options = Options(direct_only=direct_only, window=window)
     found = [inspect_file(path, given, options, sentences) for path in looked_at]
     lines = [
         line for path, one in zip(looked_at, found, strict=True) for line in _describe(path, one)
     ]
     if all(one.tokens_estimated for one in found):
-        tokens = sum(one.tokens_estimated or 0 for one in found) * (_size(files) / _size(looked_at))
+        share = (corpora.total_size(files) or 1) / (corpora.total_size(looked_at) or 1)
+        tokens = sum(one.tokens_estimated or 0 for one in found) * share
         rate = min(one.seconds_per_token for one in found if one.tokens_read)
         seconds = 2 + tokens * min(rate, 2e-6) * (1 / usable_cores() + _LATER_STAGES)
         duration = f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:.0f} min"
         lines.append(
             f"Expected for {len(files):,} file{'s' * (len(files) > 1)}: about {tokens:,.0f} tokens, "
-            f"{duration} and {max(tokens * _DISK_BYTES_PER_TOKEN / 1e6, 1):,.0f} MB of disk."
+            f"{duration} and {max(tokens * _DISK_BYTES_PER_TOKEN * (1.5 if window else 1) / 1e6, 1):,.0f} MB of disk."
         )
     print(terminal.printable("\n".join(lines)))
     if any(one.problems for one in found):
         raise typer.Exit(1)
-
-
-def _size(files: list[Path]) -> int:
-    return sum(file.stat().st_size for file in files if file.is_file()) or 1
 
 
 def _describe(path: Path, found: "Inspection") -> list[str]:

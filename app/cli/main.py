@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli import corpora, inspecting, kbs, questions, serving, studies, terminal
+from app.cli import corpora, inspecting, kbs, norms, questions, serving, studies, terminal
 from app.errors import GekError
 from app.scoring.questions import LOOKUPS, QUESTIONS
 from loaders.errors import CorpusError
@@ -21,10 +21,11 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for question in QUESTIONS.values():
-    questions.add_question(app, question)
+    if question.source is None:  # `shift` has a command of its own, which can also regress.
+        questions.add_question(app, question)
 for lookup in LOOKUPS.values():
     questions.add_lookup(app, lookup)
-for group in (studies, corpora, inspecting, kbs, serving):
+for group in (studies, norms, corpora, inspecting, kbs, serving):
     app.add_typer(group.app)
 
 

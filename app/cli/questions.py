@@ -4,13 +4,16 @@ from collections.abc import Callable
 from dataclasses import MISSING, fields
 from inspect import Parameter, Signature
 from pathlib import Path
-from typing import Annotated, Any, get_origin
+from typing import TYPE_CHECKING, Annotated, Any, get_origin
 
 import typer
 
 from app.cli import terminal
-from app.scoring.parameters import Common, public_name
+from app.scoring.parameters import Common, Tabular, public_name
 from app.scoring.questions import Lookup, Question
+
+if TYPE_CHECKING:
+    from app.scoring.asking import Scored
 
 Output = Annotated[
     Path | None,
@@ -49,27 +52,35 @@ def frozen(options: dict[str, Any]) -> dict[str, Any]:
     return {name: tuple(v) if isinstance(v, list) else v for name, v in options.items()}
 
 
+def score_file(question: Question, path: Path | None, parameters: Tabular) -> "Scored":
+    from app.scoring import asking
+
+    asking.check_parameters(parameters)
+    data = terminal.read_file(path) if path else b""
+    library = terminal.open_library(parameters.kb)
+    with terminal.naming(path):
+        is_json = path is not None and path.suffix.lower() == ".json"
+        table, parameters = asking.read_input(library, question, data, parameters, is_json)
+        return asking.score(library, question, table, parameters)
+
+
+def answer(question: Question, path: Path | None, output: Path | None, parameters: Tabular) -> None:
+    terminal.check_output(output, *([path] if path else []))
+    terminal.output_format(parameters.format, output)
+    scored = score_file(question, path, parameters)
+    format = terminal.output_format(parameters.format, output, scored.table.dialect.format)
+    if terminal.is_for_reading(parameters.format, output) and not parameters.explain:
+        hidden = scored.ours.keys() - {*question.headline, "status", "note"}
+        terminal.show(scored.table, hidden - set(scored.table.header[: -len(scored.ours)]))
+    else:
+        terminal.emit_table(scored.shaped_for(format), format, output)
+    for line in (*scored.table.notices, scored.summary()):
+        terminal.say(line)
+
+
 def add_question(app: typer.Typer, question: Question) -> None:
     def command(table: Path, output: Path | None, **options: Any) -> None:
-        from app.scoring import asking
-
-        parameters = question.parameters(**frozen(options))
-        terminal.check_output(output, table)
-        asking.check_parameters(parameters)
-        data = terminal.read_file(table)
-        with terminal.naming(table):
-            given = asking.read_input(question, data, parameters, table.suffix.lower() == ".json")
-        format = terminal.output_format(parameters.format, output, given.dialect.format)
-        library = terminal.open_library(parameters.kb)
-        with terminal.naming(table):
-            scored = asking.score(library, question, given, parameters)
-        if terminal.is_for_reading(parameters.format, output) and not parameters.explain:
-            hidden = scored.ours.keys() - {*question.headline, "status", "note"}
-            terminal.show(scored.table, hidden - set(scored.table.header[: -len(scored.ours)]))
-        else:
-            terminal.emit_table(scored.shaped_for(format), format, output)
-        for line in (*scored.table.notices, scored.summary()):
-            terminal.say(line)
+        answer(question, table, output, question.parameters(**frozen(options)))
 
     own: dict[str, Any] = {"table": (_TableFile, ...), "output": (Output, None)}
     fields_ = ", ".join((*question.required, *(f"{name} (optional)" for name in question.optional)))

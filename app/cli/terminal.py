@@ -94,12 +94,12 @@ def read_file(path: Path) -> bytes:
 
 
 @contextmanager
-def naming(path: Path) -> Iterator[None]:
+def naming(path: Path | None) -> Iterator[None]:
     """Adds the file's name to what is said of its content."""
     try:
         yield
     except GekError as error:
-        if error.status in (413, 422):
+        if path and error.status in (413, 422):
             error.args = (f"{'standard input' if str(path) == '-' else path}: {error}",)
         raise
 

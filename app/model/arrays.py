@@ -34,8 +34,8 @@ def ranges(starts: Ints, sizes: Ints) -> Ints:
     >>> ranges(np.array([10, 3]), np.array([2, 3]))
     array([10, 11,  3,  4,  5])
     """
-    shifts = (starts + sizes - sizes.cumsum()).repeat(sizes)
-    return np.arange(len(shifts)) + shifts
+    shifts: Ints = (starts + sizes - sizes.cumsum()).repeat(sizes)
+    return shifts + np.arange(len(shifts))
 
 
 def distinct(keys: Ints) -> tuple[Ints, Ints]:

@@ -47,24 +47,29 @@ def slot_table(blocks: Iterable[tuple[Holders, Holders]], n_lexemes: int) -> Tab
     return table
 
 
-def ppmi(table: Table) -> Floats:
-    """max(0, ln(O * N / (R * C))) for each stored cell, with the sign decided in integers.
+def ppmi(observed: Ints, rows: Ints, columns: Ints, total: int) -> Floats:
+    """max(0, ln(O * N / (R * C))) for each cell. Near 0, the sign is decided in integers.
 
-    >>> ppmi(Table([[3, 1], [1, 3]])).round(3)
-    array([0.405, 0.   , 0.   , 0.405])
+    >>> ppmi(np.array([3, 1]), np.array([4, 4]), np.array([4, 4]), 8).round(3)
+    array([0.405, 0.   ])
     """
-    total = int(table.sum())
-    exact = np.int64 if total * total < 2**63 else object
-    rows = np.repeat(table.sum(axis=1), np.diff(table.indptr)).astype(exact)
-    expected = rows * table.sum(axis=0)[table.indices].astype(exact)
-    excess = np.maximum(table.data.astype(exact) * total - expected, 0)
-    weights: Floats = np.log1p((excess / expected).astype(np.float64))
+    expected = rows.astype(np.float64) * columns
+    excess = observed.astype(np.float64) * total - expected
+    # Products may wrap around in int64, but a small difference between them comes out exact.
+    is_near = np.abs(excess) < 2.0**62
+    excess[is_near] = (observed * total - rows * columns)[is_near]
+    weights: Floats = np.log1p(np.maximum(excess, 0) / expected)
     return weights
+
+
+def table_ppmi(table: Table) -> Floats:
+    rows = np.repeat(table.sum(axis=1), np.diff(table.indptr))
+    return ppmi(table.data, rows, table.sum(axis=0)[table.indices], int(table.sum()))
 
 
 def lmi(table: Table) -> Floats:
     """Local mutual information, O * PPMI, for each stored cell."""
-    weights: Floats = table.data * ppmi(table)
+    weights: Floats = table.data * table_ppmi(table)
     return weights
 
 

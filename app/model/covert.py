@@ -41,3 +41,19 @@ def reading(outer: Floats, inner: Floats, optional: int | None) -> Reading:
     both = np.where(is_whole, outer_theta, 1) * inner_theta
     theta = np.where(is_whole, outer_theta, 0) + inner_theta
     return Reading(theta, composition.coherence(both, n_factors), n_factors, used)
+
+
+def xcomp_preference(n_xcomp: Ints, n_dobj: Ints) -> Floats:
+    """The share of a verb's complements that are verbs; missing if it has none."""
+    return n_xcomp / np.where(n_xcomp + n_dobj > 0, n_xcomp + n_dobj, np.nan)
+
+
+def coercion(preference: Floats, object_fit: Floats) -> Floats:
+    """From -1 to 1: the verb's pull towards an event, less the object's fit as it stands."""
+    return preference - object_fit
+
+
+def is_coerced(pull: Floats, coherence_gain: Floats) -> list[bool | None]:
+    """A covert event is called for where that pull wins, and the reading gains by it."""
+    pairs = zip(pull.tolist(), coherence_gain.tolist(), strict=True)
+    return [None if np.isnan(a + b) else a > 0 and b > 0 for a, b in pairs]

@@ -27,6 +27,12 @@ class Slots:
         at = self.sorted_key.searchsorted(keys)
         return np.where(self.sorted_key[at] == keys, self.sorted_count[at], 0)
 
+    def totals(self, anchors: Ints) -> Ints:
+        """The sum of each anchor's cells."""
+        distinct, which = np.unique(anchors, return_inverse=True)
+        sums = [self.count[self.start[a] : self.start[a + 1]].sum() for a in distinct.tolist()]
+        return np.array(sums, np.int64)[which]
+
     def top(self, anchor: int, k: int) -> slice:
         """The cells of the anchor's k most salient fillers."""
         start = int(self.start[anchor])

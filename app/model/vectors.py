@@ -1,6 +1,9 @@
 """Prototypes and thematic fit over exact sparse vectors."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -24,8 +27,21 @@ class Space:
     start: NDArray[np.int32]
     dimension: NDArray[np.int32]
     weight: Floats
-    #: One number: how many dimensions the vectors use.
-    width: Ints
+    #: For each dimension in use, the number that it is stored under.
+    context: Ints
+
+    def vector(self, lexeme: int) -> tuple[Ints, Floats]:
+        """Its stored dimensions and their weights."""
+        cells = slice(self.start[lexeme], self.start[lexeme + 1])
+        return self.context[self.dimension[cells]], self.weight[cells]
+
+    def dots(self, lexemes: Ints, dense: Floats) -> Floats:
+        """The product of each lexeme's vector with one that has a weight for each dimension."""
+        descending, which = distinct(-lexemes)
+        cells = self.cells(-descending)
+        products = np.zeros(len(cells))
+        csr_matvec(len(cells) - 1, 0, cells, self.dimension, self.weight, dense, products)
+        return products[::2][which]
 
     def cells(self, lexemes: Ints) -> NDArray[np.int32]:
         """The start and end of each lexeme's cells, in turn.
@@ -44,15 +60,23 @@ class Fits(NamedTuple):
     n_fillers: Ints
 
 
-def unit_space(sizes: Ints, dimension: Ints, weight: Floats) -> Space:
-    """Scales vectors to length 1, and renumbers the dimensions in use, commonest first."""
-    lexeme = np.repeat(np.arange(len(sizes)), sizes)
-    length = np.sqrt(np.bincount(lexeme, weight * weight, len(sizes)))
-    uses = np.bincount(dimension)
-    renumbered = np.argsort(np.argsort(-uses, kind="stable")).astype(np.int32)
+def unit_space(
+    sizes: Ints, dimensions: Sequence[NDArray[np.int32]], weights: Sequence[NDArray[np.float32]]
+) -> Space:
+    """Scales vectors to length 1, and renumbers the dimensions in use, commonest first.
+
+    The cells come in pieces, lexeme after lexeme, and `sizes` says how many each lexeme has.
+    """
     start = np.append(0, np.cumsum(sizes)).astype(np.int32)
-    width = np.array([np.count_nonzero(uses)])
-    return Space(start, renumbered[dimension], weight / length[lexeme], width)
+    dimension, weight = np.concatenate(dimensions), np.concatenate(weights, dtype=np.float64)
+    uses = np.zeros(dimension.max(initial=0) + 1, np.int64)
+    np.add.at(uses, dimension, 1)
+    context = np.argsort(-uses, kind="stable")
+    renumbered = np.argsort(context).astype(np.int32)
+    for cells in (slice(*bounds) for bounds in pairwise(start.tolist()) if bounds[0] < bounds[1]):
+        weight[cells] /= math.sqrt(weight[cells].dot(weight[cells]))
+        dimension[cells] = renumbered.take(dimension[cells])
+    return Space(start, dimension, weight, context[: np.count_nonzero(uses)])
 
 
 def thematic_fit(space: Space, slots: Slots, anchors: Ints, words: Ints, k: int) -> Fits:
@@ -68,7 +92,7 @@ def thematic_fit(space: Space, slots: Slots, anchors: Ints, words: Ints, k: int)
     filler_cells, word_cells = space.cells(fillers), space.cells(_LOW - (pairs & _LOW))
 
     dots, squares = np.zeros(len(word_cells)), np.zeros(len(anchors))
-    prototype, vectors = np.empty(space.width[0]), (space.dimension, space.weight)
+    prototype, vectors = np.empty(len(space.context)), (space.dimension, space.weight)
     f = w = 0
     for i, sizes in enumerate(
         zip(n_fillers.tolist(), np.bincount(anchor_of).tolist(), strict=True)

@@ -27,6 +27,8 @@ class Answers:
         self.columns: dict[str, list[Any]] = {name: [None] * n_rows for name in scores}
         self.status = ["ok"] * n_rows
         self.notes: dict[int, list[str]] = {}
+        #: What the user should know of the table as a whole.
+        self.notices: list[str] = []
         #: The table row behind each answer, where a row may have several.
         self.source_rows: list[int] | None = None
         #: A column of lists that a flat format spreads over rows, and the names that it takes.

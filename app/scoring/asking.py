@@ -3,7 +3,7 @@
 import pkgutil
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import Field, dataclass, fields, replace
+from dataclasses import dataclass, fields, replace
 from functools import cache
 from typing import Any, TypeVar
 
@@ -14,10 +14,11 @@ from app.scoring.fields import read_fields, wanted_by
 from app.scoring.parameters import DEFAULT_K, Common, Listing, Scoring, Tabular, public_name
 from app.scoring.questions import Lookup, Question
 from app.settings import check_limit
+from app.store.catalogue import Version
 from app.store.database import DroppedError
 from app.store.knowledge import KnowledgeBase, Library
 from app.tables.read import read_table
-from app.tables.table import Table
+from app.tables.table import Dialect, Table
 from loaders.manifest import GEK_VERSION
 
 Result = TypeVar("Result")
@@ -30,14 +31,14 @@ class Scored:
     table: Table
     #: gek's columns by their own names, even where the table had to rename them.
     ours: dict[str, list[Any]]
-    kb: str
+    version: Version
     spread: tuple[int, dict[str, str]] | None = None
 
     def summary(self) -> str:
         counts = Counter(self.ours["status"])
         scored = sum(counts[status] for status in STATUSES[4:])
         others = [f"{counts[status]:,} {status}" for status in STATUSES[:-1] if counts[status]]
-        line = f"{self.kb}: {scored:,} of {len(self.table):,} rows scored"
+        line = f"{self.version}: {scored:,} of {len(self.table):,} rows scored"
         return f"{line} ({', '.join(others)})" if others else line
 
     def shaped_for(self, format: str) -> Table:
@@ -55,18 +56,13 @@ class Scored:
         return table
 
 
-@cache
-def _bounded_fields(kind: type) -> list[Field[Any]]:
-    return [field for field in fields(kind) if field.metadata.keys() & {"least", "limit"}]
-
-
 def check_parameters(parameters: Common) -> None:
-    for field in _bounded_fields(type(parameters)):
+    for field in fields(parameters):
         if (value := getattr(parameters, field.name)) is None:
             continue
-        if "least" in field.metadata and value < field.metadata["least"]:
+        if "least" in field.metadata and not field.metadata["least"] <= value < 2**63:
             raise GekError(
-                f"`{public_name(field.name)}` must be at least {field.metadata['least']}."
+                f"`{public_name(field.name)}` must be a number from {field.metadata['least']} up."
             )
         if limit := field.metadata.get("limit"):
             check_limit(limit, len(value) if isinstance(value, tuple) else value, GekError.status)
@@ -96,11 +92,19 @@ def _on_one_version(
 
 
 def read_input(
-    question: Question, data: bytes, parameters: Tabular, is_json: bool = False
-) -> Table:
+    library: Library, question: Question, data: bytes, parameters: Tabular, is_json: bool = False
+) -> tuple[Table, Tabular]:
+    """The table to score, and the parameters to score it with."""
     check_parameters(parameters)
+    if question.source and not data.strip():
+        kb = library.open(parameters.kb)
+        table = _function(question.source)(kb, parameters)
+        table.dialect = Dialect("json")
+        return table, replace(parameters, kb=str(kb.version), input="lemmas")
+    if getattr(parameters, "prefix", None) or getattr(parameters, "suffix", None):
+        raise GekError("Give a table or an affix, not both.")
     wanted = wanted_by(question, parameters)
-    return read_table(data, wanted, parameters.sheet, parameters.encoding, is_json)
+    return read_table(data, wanted, parameters.sheet, parameters.encoding, is_json), parameters
 
 
 def score(library: Library, question: Question, table: Table, parameters: Tabular) -> Scored:
@@ -120,9 +124,10 @@ def score(library: Library, question: Question, table: Table, parameters: Tabula
     if answers.source_rows is not None:
         table = table.take(answers.source_rows)
         table.dialect = replace(table.dialect, is_single=False)
+    table.notices += answers.notices
     ours = answers.finish(notes)
     ours |= {name: [value] * answers.n_rows for name, value in provenance(kb, parameters).items()}
-    scored = Scored(table, ours, str(kb.version))
+    scored = Scored(table, ours, kb.version)
     for name, column in ours.items():
         if answers.spread and name == answers.spread[0]:
             scored.spread = (len(table.header), answers.spread[1])

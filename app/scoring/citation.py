@@ -60,3 +60,21 @@ def citation(version: Version, models: Sequence[str] = ("paper",), k: int = DEFA
     corpus = [f"Corpus: {manifest['credit']}"] if manifest["credit"] else []
     prose = [textwrap.fill(text, 96, break_on_hyphens=False) for text in (paragraph, *corpus)]
     return "\n\n".join([*prose, _PAPER, software])
+
+
+def norms_citation(version: Version, norms: str, checksums: str, score: str) -> str:
+    options = version.options
+    how = (
+        "the dot product of its L1-normalised vector with the ratings"
+        if score == "l1"
+        else "the PPMI-weighted mean rating of its rated contexts"
+    )
+    return textwrap.fill(
+        f"Scores were computed with gek {GEK_VERSION}, after Lapesa, Kisselew, Padó, Pross and "
+        f"Roßdeutscher, on the knowledge base {version} (hash {version.kb_hash}; "
+        f"{version.sizes['tokens']:,} tokens) and the norms {norms} (hash {checksums}). Contexts "
+        f"are the nouns, verbs, adjectives and adverbs within {options['window']} words that occur "
+        f"at least {options['min_word_count']} times, weighted by PPMI. A word's score is {how}, "
+        "and a word is not its own context.",
+        96,
+    )

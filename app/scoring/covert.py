@@ -7,7 +7,7 @@ import numpy as np
 
 from app.errors import GekError
 from app.model import composition, covert
-from app.model.arrays import Ints, ranked, tied
+from app.model.arrays import Floats, Ints, ranked, tied
 from app.model.roles import DOBJ, HEAD, NSUBJ, XCOMP, Role
 from app.scoring.answers import Answers, Fields
 from app.scoring.events import Events, Scorer
@@ -18,6 +18,7 @@ from app.settings import check_limit
 from app.store.knowledge import KnowledgeBase
 
 _SCORES = ("covert_event", "scw", "theta", "sigma", "coherence_gain", "n_factors", "min_fillers")
+_COERCION = ("coerced", "coercion", "xcomp_preference", "object_fit")
 _RANKING = {"verb": "candidate"} | {name: f"candidate_{name}" for name in ("theta", "sigma", "scw")}
 
 
@@ -27,10 +28,10 @@ def covert_event(kb: KnowledgeBase, fields: Fields, parameters: Scoring) -> Answ
     check_limit("max_candidates", max(sizes, default=0), GekError.status)
     check_limit("max_readings", sum(size or parameters.k for size in sizes))
     explained = ("explain",) if parameters.explain else ()
-    answers = Answers(len(sizes), (*_SCORES, "ranking", *explained))
+    answers = Answers(len(sizes), (*_SCORES, *_COERCION, "ranking", *explained))
     answers.columns["ranking"] = [[] for _ in sizes]
     answers.spread = ("ranking", _RANKING)
-    words = read_roles(reader, fields, TRIPLE, answers)
+    words = read_roles(kb, reader, fields, TRIPLE, answers)
     for roles, rows, triples in by_roles_present(words, answers):
         typed = [fields["candidates"][row] for row in rows]
         item, verbs, unknown = _candidates(scorer, reader, answers, rows, typed, triples)
@@ -153,6 +154,7 @@ class Readings:
         for name in ("scw", "theta", "sigma"):
             answers.put(name, rows, getattr(self, name)[best])
         answers.put("coherence_gain", rows, gain)
+        self._put_coercion(answers, rows, self.item[best], gain)
         answers.put("n_factors", rows, reading.n_factors[best])
         n_fillers = np.column_stack([self.outer.n_fillers[best], self.inner.n_fillers[best]])
         unbounded = np.iinfo(np.int64).max
@@ -160,3 +162,14 @@ class Readings:
         if "explain" in answers.columns:
             both = [{"outer": self.outer.explain(i), "inner": self.inner.explain(i)} for i in best]
             answers.put("explain", rows, both)
+
+    def _put_coercion(self, answers: Answers, rows: list[int], items: Ints, gain: Floats) -> None:
+        kb, verbs = self.overt.scorer.kb, self.overt.lexemes[items, 0]
+        preference = covert.xcomp_preference(
+            *(kb.slots(HEAD, r).totals(verbs) for r in (XCOMP, DOBJ))
+        )
+        fit = self.overt.factors[items, self.overt.factor(HEAD, DOBJ)]
+        pull = covert.coercion(preference, fit)
+        is_coerced = covert.is_coerced(pull, gain)
+        for name, values in zip(_COERCION, (is_coerced, pull, preference, fit), strict=True):
+            answers.put(name, rows, values)

@@ -33,6 +33,7 @@ class Scorer:
 
     @classmethod
     def of(cls, kb: KnowledgeBase, parameters: Scoring) -> "Scorer":
+        kb.require_events()
         return cls(kb, parameters.k, parameters.model)
 
     def fits(self, anchor_role: Role, role: Role, anchors: Ints, words: Ints) -> Fits:

@@ -21,6 +21,8 @@ _ROLE_HEADERS = {
     *SYNONYMS["subject"],
     *SYNONYMS["object"],
 }
+#: Fields that a question reads for itself: they may be lists or objects.
+_STRUCTURED = ("words", "context")
 _CANDIDATE_BREAK = re.compile(r"[,;|/\n]")
 
 
@@ -51,7 +53,7 @@ def read_fields(table: Table, wanted: Wanted) -> tuple[Table, Fields, list[str]]
     places = wanted.locate(table)
     used = {place for columns in places.values() for place in columns}
     unused = [place for place in range(len(table.header)) if place not in used]
-    if "subject" in wanted.optional and table.dialect.format != "json":
+    if "sentence" not in places and "object" in wanted.required and table.dialect.format != "json":
         _insist_on_subject(table, wanted, places, unused)
     notes = [
         f"the column {table.header[place]!r} is not used"
@@ -69,6 +71,8 @@ def read_fields(table: Table, wanted: Wanted) -> tuple[Table, Fields, list[str]]
         columns = [table.columns[place] for place in places.get(name, ())]
         if name == "candidates":
             fields[name] = _candidates(columns, table)
+        elif name in _STRUCTURED:
+            fields[name] = list(columns[0]) if columns else [None] * len(table)
         else:
             fields[name] = _texts(columns[0], name, table) if columns else [""] * len(table)
     return table, fields, notes
@@ -107,7 +111,8 @@ def _texts(cells: Any, name: str, table: Table) -> list[str]:
             if table.dialect.format == "json" and not isinstance(cell, str | None):
                 raise CellError(row, name, "It must be a string.")
             texts[row] = "" if cell is None else str(cell)
-    if (longest := max(map(len, texts), default=0)) > settings().max_word_length:
+    longest = max(map(len, texts), default=0)
+    if longest > settings().max_word_length and name != "sentence":
         try:
             check_limit("max_word_length", longest)
         except GekError as error:

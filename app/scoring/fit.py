@@ -16,7 +16,7 @@ def thematic_fit(kb: KnowledgeBase, fields: Fields, parameters: WithRoles) -> An
     scorer, reader = Scorer.of(kb, parameters), Reader(kb, parameters.input)
     explained = ("explain",) if parameters.explain else ()
     answers = Answers(len(fields["verb"]), ("fit", "min_fillers", *explained))
-    roles = _read_roles(kb, fields["role"], answers)
+    roles = read_role_field(kb, fields["role"], answers)
     nouns = [
         reader.read(text, role.pos if role else "n")
         for text, role in zip(fields["noun"], roles, strict=True)
@@ -61,7 +61,9 @@ def thematic_fit(kb: KnowledgeBase, fields: Fields, parameters: WithRoles) -> An
     return answers
 
 
-def _read_roles(kb: KnowledgeBase, texts: list[str], answers: Answers) -> list[Role | None]:
+def read_role_field(
+    kb: KnowledgeBase, texts: list[str], answers: Answers, allow_head: bool = False
+) -> list[Role | None]:
     """An empty cell spoils its row alone; an unknown role is a mistake in the table."""
     roles: dict[str, Role | None] = {}
     for row, text in enumerate(texts):
@@ -70,7 +72,7 @@ def _read_roles(kb: KnowledgeBase, texts: list[str], answers: Answers) -> list[R
                 roles[text] = parse_role(text, kb.language) if text.strip() else None
             except GekError as error:
                 raise CellError(row, "role", str(error)) from None
-            if roles[text] == HEAD:
+            if roles[text] == HEAD and not allow_head:
                 raise CellError(row, "role", "The verb is the head; name another role.")
         if roles[text] is None:
             answers.flag(row, "unknown_word", "there is no role")

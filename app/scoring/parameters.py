@@ -11,6 +11,7 @@ DEFAULT_K = 20
 FormatName = Literal["json", "csv", "tsv", "xlsx"]
 ModelName = Literal["paper"]
 Pos = Literal["n", "v", "noun", "verb"]
+AnyPos = Literal["n", "v", "a", "r", "noun", "verb", "adjective", "adverb"]
 
 
 def option(default: Any, help: str, **rules: Any) -> Any:
@@ -58,6 +59,38 @@ class WithRoles(Scoring):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Comprehension(Scoring):
+    roles: Literal["prefix", "free", "parse"] = option(
+        "prefix",
+        "Where a sentence's roles come from: the words so far, the assignment of highest SCW, "
+        "or the parse of the whole sentence.",
+    )
+    top: int = option(3, "How many active events and expected fillers.", least=0, limit="max_top")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Suggestion(WithRoles):
+    pairs: int = option(1, "The pairs for each item.", least=1)
+    freq_tolerance: float = option(0.2, "How far a pair's log10 frequencies may differ.", least=0)
+    length_tolerance: int = option(1, "By how many letters a pair may differ.", least=0)
+    min_freq: int = option(50, "The tokens that a proposed word needs.", least=1)
+    seed: int = option(0, "The seed of the atypical fillers' draw.", least=0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Norms(Tabular):
+    norms: tuple[str, ...] = option(MISSING, "A norm list; it may repeat.", limit="max_cues")
+    pos: AnyPos | None = option(None, "The word class, where no column gives it.")
+    min_freq: int = option(20, "A word with fewer tokens is `thin`.", least=0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shift(Norms):
+    prefix: str | None = option(None, "Find the pairs of this prefix, in place of a table.")
+    suffix: str | None = option(None, "Find the pairs of this suffix, in place of a table.")
+
+
+@dataclass(frozen=True, kw_only=True)
 class Listing(Common):
     limit: int = option(20, "How many to list.", least=1, limit="max_limit")
     offset: int = option(0, "How many to pass over.", least=0, limit="max_offset")
@@ -89,4 +122,5 @@ class Fillers(Listing):
 
 @dataclass(frozen=True, kw_only=True)
 class Lexemes(Listing):
+    pos: AnyPos | None = option(None, "Only this word class.")  # type: ignore[assignment]
     prefix: str = option("", "The start of the lemma.", positional=True, example="auth")

@@ -19,6 +19,10 @@ class Question:
     headline: tuple[str, ...]
     required: tuple[str, ...]
     optional: tuple[str, ...] = ()
+    #: `module:function` that makes the table from the parameters, when none is given.
+    source: str | None = None
+    #: Whether one item takes about a millisecond.
+    is_quick: bool = False
     #: Other headers that mean a field here, beside the usual synonyms.
     synonyms: dict[str, tuple[str, ...]] = field(default_factory=dict)
     example: dict[str, Any] = field(default_factory=dict)
@@ -45,8 +49,9 @@ QUESTIONS = {
             p.WithRoles,
             "app.scoring.semcomp:semcomp",
             headline=("theta", "sigma", "semcomp"),
+            is_quick=True,
             required=("verb", "object"),
-            optional=("subject",),
+            optional=("subject", "sentence"),
             example={"subject": "author", "verb": "began", "object": "book"},
         ),
         Question(
@@ -55,6 +60,7 @@ QUESTIONS = {
             p.WithRoles,
             "app.scoring.fit:thematic_fit",
             headline=("fit",),
+            is_quick=True,
             required=("noun", "role", "verb"),
             example={"noun": "book", "role": "patient", "verb": "write"},
         ),
@@ -63,11 +69,52 @@ QUESTIONS = {
             "Which event a sentence such as 'the author began the book' leaves unsaid.",
             p.Scoring,
             "app.scoring.covert:covert_event",
-            headline=("covert_event", "scw", "coherence_gain"),
+            headline=("covert_event", "scw", "coherence_gain", "coerced"),
             required=("verb", "object"),
-            optional=("subject", "candidates"),
+            optional=("subject", "candidates", "sentence"),
             synonyms={"verb": ("metonymic_verb",)},
             example={"subject": "author", "verb": "began", "object": "book"},
+        ),
+        Question(
+            "comprehend",
+            "The event so far, its cost and its expectations, at each word.",
+            p.Comprehension,
+            "app.scoring.comprehend:comprehend",
+            headline=("word", "role", "event", "semcomp"),
+            required=("words",),
+            optional=("sentence", "context"),
+            example={"words": "agent=mechanic head=check patient=engine"},
+        ),
+        Question(
+            "suggest",
+            "Typical and atypical fillers of an open role, matched on frequency and length.",
+            p.Suggestion,
+            "app.scoring.suggest:suggest",
+            headline=("typical", "atypical", "typical_fit", "atypical_fit"),
+            required=("role",),
+            optional=("subject", "verb", "object"),
+            example={"subject": "chef", "verb": "cook", "role": "patient"},
+        ),
+        Question(
+            "polarity",
+            "A word's score on affective norms, from the ratings of its contexts.",
+            p.Norms,
+            "app.scoring.polarity:polarity",
+            headline=("valence", "arousal", "imageability", "concreteness", "polarity"),
+            required=("word",),
+            optional=("pos",),
+            example={"word": "holiday"},
+        ),
+        Question(
+            "shift",
+            "What a derivation does to a word's norm scores: derived minus base.",
+            p.Shift,
+            "app.scoring.polarity:shift",
+            headline=("valence_shift", "arousal_shift", "imageability_shift", "polarity_shift"),
+            required=("base", "derived"),
+            optional=("pos",),
+            source="app.scoring.affixes:affix_pairs",
+            example={"base": "look", "derived": "overlook"},
         ),
     )
 }

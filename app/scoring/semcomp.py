@@ -28,11 +28,12 @@ _TRIPLE_FACTORS = {"theta_sv": (HEAD, NSUBJ), "theta_ov": (HEAD, DOBJ), "theta_o
 
 
 def semcomp(kb: KnowledgeBase, fields: Fields, parameters: WithRoles) -> Answers:
-    roles = TRIPLE | {name: parse_role(name, kb.language) for name in fields if name not in TRIPLE}
+    further = (name for name in fields if name not in (*TRIPLE, "sentence"))
+    roles = TRIPLE | {name: parse_role(name, kb.language) for name in further}
     check_roles(list(roles.values()))
     explained = ("explain",) if parameters.explain else ()
     answers = Answers(len(fields["verb"]), (*SCORES, *_TRIPLE_FACTORS, *explained))
-    words = read_roles(Reader(kb, parameters.input), fields, roles, answers)
+    words = read_roles(kb, Reader(kb, parameters.input), fields, roles, answers)
     for present, rows, lexemes in by_roles_present(words, answers):
         events = Events(Scorer.of(kb, parameters), present, lexemes)
         put_scores(answers, rows, events)
@@ -43,14 +44,18 @@ def semcomp(kb: KnowledgeBase, fields: Fields, parameters: WithRoles) -> Answers
 
 
 def read_roles(
-    reader: Reader, fields: Fields, roles: Mapping[str, Role], answers: Answers
+    kb: KnowledgeBase, reader: Reader, fields: Fields, roles: Mapping[str, Role], answers: Answers
 ) -> dict[Role, list[Word]]:
-    """The word in each role of each row. All but the verb and its object may be absent."""
-    words = {}
+    """The word in each role of each row. A triple needs its verb and its object."""
+    words = {name: reader.column(fields[name], role.pos) for name, role in roles.items()}
+    if any(fields["sentence"]):
+        from app.scoring.sentences import fill_from_sentences
+
+        fill_from_sentences(kb, reader, fields, roles, words, answers)
+    needed = (HEAD, DOBJ) if len(roles) == len(TRIPLE) else (HEAD,)
     for name, role in roles.items():
-        words[role] = reader.column(fields[name], role.pos)
-        answers.add_words(name, words[role], optional=role not in (HEAD, DOBJ))
-    return words
+        answers.add_words(name, words[name], optional=role not in needed)
+    return {role: words[name] for name, role in roles.items()}
 
 
 def by_roles_present(
@@ -61,7 +66,10 @@ def by_roles_present(
     lexemes = np.array([lexemes_of(words[role]) for role in roles]).T
     for filled, rows in answers.groups(map(tuple, (lexemes >= 0).tolist())):
         places = [place for place in range(len(roles)) if filled[place]]
-        yield [roles[place] for place in places], rows, lexemes[rows][:, places]
+        if len(places) > 1:
+            yield [roles[place] for place in places], rows, lexemes[rows][:, places]
+        for row in rows if len(places) < 2 else ():
+            answers.flag(row, "no_evidence", "an event needs two participants")
 
 
 def put_scores(answers: Answers, rows: list[int], events: Events) -> None:

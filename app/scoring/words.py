@@ -17,7 +17,10 @@ _STRAY_SHARE = 0.05
 _ENOUGH_INFLECTED, _TINY_SHARE = 10, 0.002
 #: Looking for near spellings is slow, so one table gets them for this many words.
 _MAX_SPELLING_SEARCHES = 100
-_POS_SUFFIX = re.compile(r"(.+)-([nv])")
+_POS_SUFFIX = re.compile(r"(.+)-([nvar])")
+#: The ways to name a word class.
+POS_NAMES = {name: pos for pos, word_class in CLASS_OF.items() for name in (pos, word_class)}
+POS_NAMES |= {"adj": "a", "adv": "r", "nn": "n", "": ""}
 _PHRASE_BREAK = re.compile(r"[ _-]+")
 _EDGE_PUNCTUATION = ".,;:!?\"'"
 
@@ -54,7 +57,7 @@ class Reader:
         self._seen: dict[tuple[str, str], Word] = {}
 
     def read(self, text: str, pos: str) -> Word:
-        """The word as a noun (`n`) or as a verb (`v`)."""
+        """The word in one class: `n`, `v`, `a` or `r`."""
         if (word := self._seen.get((text, pos))) is None:
             word = self._seen[text, pos] = self._read(" ".join(text.split()), pos)
         return word
@@ -63,21 +66,34 @@ class Reader:
         words = {text: self.read(text, pos) for text in dict.fromkeys(texts)}
         return [words[text] for text in texts]
 
-    def read_any(self, text: str) -> Word:
-        """The word in the class that its suffix or article shows, or else its commoner class."""
-        first, _, rest = fold(text).strip().partition(" ")
-        if suffix := _POS_SUFFIX.fullmatch(fold(text).strip()):
+    def read_any(self, text: str, classes: str = "nv") -> Word:
+        """The word in the class that its suffix or article shows, or else its commonest."""
+        folded = fold(text).strip()
+        first, _, rest = folded.partition(" ")
+        if (suffix := _POS_SUFFIX.fullmatch(folded)) and suffix[2] in classes:
             return self.read(text, suffix[2])
         if rest and first in self.language.articles:
             return self.read(text, "n")
-        tokens = _tokens_by_class(self.lexicon.readings(fold(text).strip()))
-        order = "vn" if tokens.get("verb", 0) > tokens.get("noun", 0) else "nv"
-        word, other = (self.read(text, pos) for pos in order)
-        if other.status == "ok" and word.status in ("ok", "ambiguous"):
-            also = self.lexicon.name(other.lexeme)
-            note = f"{text!r} is also the {CLASS_OF[order[1]]} {also}; `pos` picks"
+        readings = self.lexicon.readings(folded)
+        tokens = _tokens_by_class(readings)
+        order = sorted(classes, key=lambda pos: -tokens.get(CLASS_OF[pos], 0))
+        known = [pos for pos in order if self._single(folded, readings, pos, self.mode)]
+        if self.mode == "lemmas":
+            known.sort(key=lambda pos: self.lexicon.find(folded, pos) == NO_LEXEME)
+        word = self.read(text, (known or order)[0])
+        others = [self.read(text, pos) for pos in known[1:]]
+        if names := " and ".join(
+            self.lexicon.name(other.lexeme) for other in others if other.lemma
+        ):
+            note = f"{text!r} is also {names}; `pos` picks"
             return word._replace(note="; ".join(filter(None, (word.note, note))))
-        return other if other.lemma and word.status == "unknown_word" else word
+        return word
+
+    def is_function_word(self, text: str) -> bool:
+        """Whether the corpus has it, but seldom as a noun, verb, name or pronoun."""
+        tokens = _tokens_by_class(self.lexicon.readings(text := fold(text).strip()))
+        others = sum(tokens.get(name, 0) for name in ("other", "auxiliary", "adjective", "adverb"))
+        return text in self.language.articles or others > (1 - _STRAY_SHARE) * sum(tokens.values())
 
     def word(self, lexeme: int, status: str = "ok", note: str = "") -> Word:
         lemma, tokens = self.lexicon.lemmas[lexeme], self.lexicon.tokens.item(lexeme)
@@ -93,7 +109,7 @@ class Reader:
             text = rest
         if suffix := _POS_SUFFIX.fullmatch(text):
             if suffix[2] != pos:
-                return Word("unknown_word", f"{typed!r} stands where a {CLASS_OF[pos]} is needed")
+                return Word("unknown_word", f"{typed!r} is no {CLASS_OF[pos]}")
             text, mode, is_marked = suffix[1], "lemmas", True
         elif is_marked and pos == "v":
             mode = "lemmas"
@@ -154,7 +170,7 @@ class Reader:
         parts = [part for part in _PHRASE_BREAK.split(text) if part]
         if len(parts) < 2:
             return None
-        if pos == "n":
+        if pos != "v":
             ends = (
                 i for i, part in enumerate(parts) if i and part in self.language.noun_phrase_ends
             )
@@ -184,7 +200,7 @@ class Reader:
 
     def _unknown(self, typed: str, text: str, readings: list[Reading], pos: str) -> Word:
         word_class = CLASS_OF[pos]
-        note = f"{typed!r} is not a {word_class} of this knowledge base"
+        note = f"{typed!r} is no {word_class} of this knowledge base"
         if seen := _tokens_by_class(readings).get(word_class):
             note += f" ({seen} of the {self._min_count} tokens needed)"
         if self._searches_left:

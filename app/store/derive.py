@@ -1,7 +1,7 @@
 """The rows of a version's event tables, derived from blocks of instances."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import duckdb
 import numpy as np
@@ -12,8 +12,10 @@ from app.model.association import Holders, Table
 from app.store import encoding
 from app.store.encoding import LEXEME_BITS, LEXEME_MASK, MAX_PARTICIPANTS
 from app.store.vocabulary import NOBODY, Block
+from loaders.snapshot import BATCH_ROWS
 
 _PLACES = [f"p{place}" for place in range(MAX_PARTICIPANTS)]
+_VECTOR_ROW = pa.schema({"lexeme": pa.int32(), "part": pa.int32(), "vector": pa.binary()})
 _EVENTS_PER_BATCH = 1 << 19
 #: Short enough for Postgres to keep a page in its row, where it costs no second look-up.
 _POSTINGS_PER_PAGE = 240
@@ -91,7 +93,10 @@ def count_events(work: duckdb.DuckDBPyConnection, min_count: int) -> Iterator[Bl
         yield Block(np.stack(columns, axis=1), seen)
 
 
-def event_and_cue_rows(events: Block, first_id: int) -> tuple[pa.RecordBatch, pa.RecordBatch]:
+def event_and_cue_rows(
+    events: Block, first_id: int, n_postings: Ints
+) -> tuple[pa.RecordBatch, pa.RecordBatch]:
+    """`n_postings` holds each lexeme's postings so far, and is brought up to date."""
     ids = np.arange(first_id, first_id + len(events.seen), dtype=np.int32)
     is_present = events.participants != NOBODY
     sizes, participants = is_present.sum(axis=1), events.participants[is_present]
@@ -106,27 +111,43 @@ def event_and_cue_rows(events: Block, first_id: int) -> tuple[pa.RecordBatch, pa
     postings, lexemes = postings.take(order), participants.take(order) & LEXEME_MASK
     starts = np.flatnonzero(np.diff(lexemes, prepend=-1))
     n_pages = -(-np.diff(starts, append=len(lexemes)) // _POSTINGS_PER_PAGE)
-    pages = np.repeat(starts, n_pages) + ranges(0 * n_pages, n_pages) * _POSTINGS_PER_PAGE
+    within = ranges(0 * n_pages, n_pages) * _POSTINGS_PER_PAGE
+    pages = np.repeat(starts, n_pages) + within
     cue_rows = {
         "lexeme": lexemes[pages].astype(np.int32),
-        "first_event": postings["event"][pages],
+        "first_place": (n_postings[lexemes[pages]] + within).astype(np.int32),
         "postings": _split(postings, pages),
     }
+    n_postings += np.bincount(lexemes, minlength=len(n_postings))
     return event_rows, pa.record_batch(cue_rows)
 
 
-def vector_rows(vectors: Table, lexemes_per_batch: int = 4096) -> Iterator[pa.RecordBatch]:
-    schema = pa.schema({"lexeme": pa.int32(), "part": pa.int32(), "vector": pa.binary()})
-    n_lexemes, dimensions = vectors.shape
-    for first in range(0, n_lexemes, lexemes_per_batch):
-        rows = []
-        for lexeme in range(first, min(first + lexemes_per_batch, n_lexemes)):
-            cells = slice(*vectors.indptr[lexeme : lexeme + 2])
-            parts = encoding.write_sparsevecs(
-                dimensions, vectors.indices[cells], vectors.data[cells]
-            )
-            rows += [{"lexeme": lexeme, "part": n, "vector": part} for n, part in enumerate(parts)]
-        yield pa.RecordBatch.from_pylist(rows, schema)
+def matrix_rows(vectors: Table) -> Iterator[pa.RecordBatch]:
+    n_lexemes, n_dimensions = vectors.shape
+    next_part = np.zeros(n_lexemes, np.int64)
+    for start in range(0, vectors.nnz, BATCH_ROWS):
+        cells = np.arange(start, min(start + BATCH_ROWS, vectors.nnz))
+        lexemes = vectors.indptr.searchsorted(cells, "right") - 1
+        yield vector_rows(
+            lexemes, vectors.indices[cells], vectors.data[cells], n_dimensions, next_part
+        )
+
+
+def vector_rows(
+    lexemes: Ints, dimensions: Ints, weights: Floats, n_dimensions: int, next_part: Ints
+) -> pa.RecordBatch:
+    """Sorted cells as `sparsevec` parts. `next_part` is by lexeme, and is brought up to date."""
+    is_stored = weights.astype(np.float32) > 0
+    lexemes, dimensions, weights = lexemes[is_stored], dimensions[is_stored], weights[is_stored]
+    bounds, rows = np.flatnonzero(np.diff(lexemes, prepend=-1, append=-1)).tolist(), []
+    for start, end in pairwise(bounds):
+        lexeme = lexemes.item(start)
+        for part in encoding.write_sparsevecs(
+            n_dimensions, dimensions[start:end], weights[start:end]
+        ):
+            rows.append({"lexeme": lexeme, "part": next_part.item(lexeme), "vector": part})
+            next_part[lexeme] += 1
+    return pa.RecordBatch.from_pylist(rows, _VECTOR_ROW)
 
 
 def _stable_order(keys: Ints) -> Ints:

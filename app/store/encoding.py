@@ -30,10 +30,10 @@ def participant_bytes(participants: Ints) -> NDArray[np.uint8]:
     return octets[:, :, -PARTICIPANT_BYTES:].reshape(n, size * PARTICIPANT_BYTES)
 
 
-def read_participants(key: bytes) -> list[tuple[int, int]]:
-    """The role and lexeme of each participant in an event's key."""
-    places = range(0, len(key), PARTICIPANT_BYTES)
-    return [(int.from_bytes(key[i : i + 3]), int.from_bytes(key[i + 3 : i + 6])) for i in places]
+def read_participants(key: bytes) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """The roles and the lexemes in an event's key."""
+    numbers = tuple([high << 16 | low for high, low in struct.iter_unpack(">BH", key)])
+    return numbers[::2], numbers[1::2]
 
 
 def write_sparsevecs(

@@ -2,11 +2,12 @@
 
 import hashlib
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
+from functools import cached_property, lru_cache, partial
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from app.errors import GekError
 from app.model.arrays import Ints
 from app.model.roles import CORE, DOBJ, HEAD, NSUBJ, XCOMP, Role, parse_role, role_numbers
 from app.model.slots import Slots
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 _OPEN_VERSIONS = 8
 _OPEN_SLOT_TABLES = 256
-_LEXEMES_PER_READ = 50_000
+_LEXEMES_PER_READ = 5_000
 #: The tables that SemComp and covert events read.
 _USUAL_SLOTS = (
     (HEAD, NSUBJ),
@@ -33,6 +34,13 @@ _USUAL_SLOTS = (
     (NSUBJ, XCOMP),
     (DOBJ, HEAD),
 )
+
+
+class StoredEvent(NamedTuple):
+    #: f(e)
+    seen: int
+    roles: tuple[int, ...]
+    lexemes: tuple[int, ...]
 
 
 class KnowledgeBase:
@@ -51,10 +59,19 @@ class KnowledgeBase:
     def warm(self) -> None:
         """Fills the cache, so that the first question is as quick as the rest."""
         self.lexicon.readings(self.lexicon.lemmas[0])
-        for anchor, role in _USUAL_SLOTS:
+        if self.version.options["window"]:
+            self.window_space.vector(0)
+        for anchor, role in _USUAL_SLOTS if self.version.sizes["events"] else ():
             self.slots(anchor, role)
             self.space(role.pos)
         self._holders.cache_clear()
+
+    def require_events(self) -> None:
+        if not self.version.sizes["events"]:
+            raise GekError(
+                f"{self.version} has a window space but no events, which need a corpus with a "
+                "dependency parse. It answers polarity, shift and neighbours."
+            )
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -73,24 +90,38 @@ class KnowledgeBase:
 
     def _space(self, pos: str) -> Space:
         """The vectors of the nouns or of the verbs. Those of the other class are empty."""
-        return cached(self.folder / f"vectors-{pos}", Space, lambda: self._read_space(pos))
+        read = partial(self._read_space, "vectors", self.lexicon.span(pos))
+        return cached(self.folder / f"vectors-{pos}", Space, read)
 
-    def _read_space(self, pos: str) -> Space:
-        span, sizes = self.lexicon.span(pos), np.zeros(len(self.lexicon.tokens), np.int64)
+    @cached_property
+    def window_space(self) -> Space:
+        """PPMI vectors, each without the word's own lemma as a context."""
+        if not (window := self.version.options["window"]):
+            raise GekError(
+                f"{self.version} has no window space, which norm scores need. "
+                "Make one with: gek load PATH --kb NAME --window 5"
+            )
+        read = partial(self._read_space, "window_vectors", range(len(self.lexicon.tokens)))
+        return cached(self.folder / f"window-{window}", Space, read)
+
+    def _read_space(self, table: str, span: range) -> Space:
+        sizes = np.zeros(len(self.lexicon.tokens), np.int64)
         dimensions, weights = [np.empty(0, np.int32)], [np.empty(0, np.float32)]
+        lemma = np.unique(np.array(self.lexicon.lemmas, object), return_inverse=True)[1]
         for first in span[::_LEXEMES_PER_READ]:
             for lexeme, vector in self.database.read(
-                f"""SELECT lexeme, vector FROM {self.schema}.vectors
+                f"""SELECT lexeme, vector FROM {self.schema}.{table}
                 WHERE lexeme >= %s AND lexeme < %s ORDER BY lexeme, part""",
                 [first, min(first + _LEXEMES_PER_READ, span.stop)],
             ):
                 dimension, weight = encoding.read_sparsevec(vector)
-                sizes[lexeme] += len(dimension)
-                dimensions.append(dimension)
-                weights.append(weight)
-        return unit_space(
-            sizes, np.concatenate(dimensions, dtype=np.int64), np.concatenate(weights, dtype=float)
-        )
+                kept = (
+                    lemma[dimension] != lemma[lexeme] if table == "window_vectors" else slice(None)
+                )
+                dimensions.append(dimension[kept].astype(np.int32))
+                weights.append(weight[kept].astype(np.float32))
+                sizes[lexeme] += len(weights[-1])
+        return unit_space(sizes, dimensions, weights)
 
     def _slots(self, anchor: Role, role: Role) -> Slots:
         """The fillers of `role` for each lexeme in the role `anchor`."""
@@ -137,27 +168,31 @@ class KnowledgeBase:
         )
         return np.frombuffer(packed, ">i4").astype(np.int64)
 
-    def postings(self, lexeme: int, at_least: int | None = None) -> np.ndarray:
-        """The events that a lexeme cues, commonest first: all, or at least so many."""
-        pages = self.database.read(
-            f"""SELECT postings FROM {self.schema}.cues WHERE lexeme = %s
-            ORDER BY first_event LIMIT %s::int8""",
-            [lexeme, at_least],
+    def postings(
+        self, lexemes: Sequence[int], at_least: int | None = None
+    ) -> dict[int, np.ndarray]:
+        """The events that each lexeme cues, commonest first: all of them, or at least so many."""
+        pages = dict(
+            self.database.read(
+                f"""SELECT cue, (SELECT string_agg(postings, '') FROM (
+                    SELECT postings FROM {self.schema}.cues
+                    WHERE lexeme = cue AND first_place < %s::int8 ORDER BY first_place
+                ) AS pages) FROM unnest(%b::int[]) AS cue""",
+                [at_least or 1 << 31, list(lexemes)],
+            )
         )
-        return np.frombuffer(b"".join(page for (page,) in pages), encoding.POSTING)
+        return {cue: np.frombuffer(pages[cue] or b"", encoding.POSTING) for cue in lexemes}
 
-    def events(self, ids: Sequence[int]) -> list[tuple[int, dict[str, int]]]:
-        """For each event, its count and the lexeme in each of its roles."""
+    def events(self, numbers: Sequence[int]) -> dict[int, StoredEvent]:
         rows = self.database.read(
-            f"""SELECT count, participants FROM unnest(%s::int[]) WITH ORDINALITY AS w (event, place),
-            LATERAL (SELECT * FROM {self.schema}.events WHERE id = event LIMIT 1) AS found
-            ORDER BY place""",
-            [list(ids)],
+            f"""SELECT id, count, participants FROM unnest(%b::int[]) AS number,
+            LATERAL (SELECT * FROM {self.schema}.events WHERE id = number LIMIT 1) AS found""",
+            [list(numbers)],
         )
-        return [
-            (count, {self.roles[role]: lexeme for role, lexeme in encoding.read_participants(key)})
-            for count, key in rows
-        ]
+        return {
+            number: StoredEvent(seen, *encoding.read_participants(key))
+            for number, seen, key in rows
+        }
 
 
 class Library:

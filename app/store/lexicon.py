@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 
 from app.model.arrays import Ints
 from app.store.database import Database
+from loaders.tags import POS
 
 NO_LEXEME = -1
-CLASS_OF = {"n": "noun", "v": "verb"}
-_CLASSES = ("noun", "verb", "name", "pronoun", "auxiliary", "other")
+#: In the order of lexemes. Adjectives and adverbs are lexemes only where there is a window space.
+CLASS_OF = {pos: word_class.name.lower() for word_class, pos in POS.items()}
+_CLASSES = (*CLASS_OF.values(), "name", "pronoun", "auxiliary", "other")
 
 
 class Reading(NamedTuple):
@@ -24,13 +26,13 @@ class Reading(NamedTuple):
     tokens: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Lexicon:
     #: Lemmas and distinct forms, as lines of UTF-8.
     lemma_text: NDArray[np.uint8]
     form_text: NDArray[np.uint8]
-    #: One number: lexemes below it are nouns, and the rest are verbs.
-    n_nouns: Ints
+    #: Where each class of CLASS_OF starts among the lexemes, and where the last ends.
+    class_start: Ints
     tokens: Ints
     #: f(w)
     instances: Ints
@@ -46,13 +48,17 @@ class Lexicon:
     def _forms(self) -> list[str]:
         return self.form_text.tobytes().decode().split("\n")[:-1]
 
+    @cached_property
+    def _spans(self) -> dict[str, range]:
+        starts = self.class_start.tolist()
+        return dict(zip(CLASS_OF, map(range, starts, starts[1:]), strict=True))
+
     def span(self, pos: str) -> range:
         """The lexemes of one class, which are in the order of their lemmas."""
-        n_nouns = int(self.n_nouns[0])
-        return range(n_nouns) if pos == "n" else range(n_nouns, len(self.tokens))
+        return self._spans[pos]
 
     def pos(self, lexeme: int) -> str:
-        return "n" if lexeme < self.n_nouns[0] else "v"
+        return next(pos for pos, span in self._spans.items() if lexeme < span.stop)
 
     def name(self, lexeme: int) -> str:
         """The lemma with its class, such as `book-n`."""
@@ -97,7 +103,7 @@ def read_lexicon(database: Database, schema: str) -> Lexicon:
     return Lexicon(
         lemma_text=_lines([row[0] for row in rows]),
         form_text=_lines(forms[starts].tolist()),
-        n_nouns=np.array([sum(row[1] == "n" for row in rows)]),
+        class_start=np.cumsum([0, *(sum(row[1] == pos for row in rows) for pos in CLASS_OF)]),
         tokens=numbers[:, 0].copy(),
         instances=numbers[:, 1].copy(),
         form_start=np.append(starts, len(forms)),

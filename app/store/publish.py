@@ -19,6 +19,7 @@ from app.store.catalogue import Version
 from app.store.copying import Writer, writing
 from app.store.database import Database
 from app.store.vocabulary import Vocabulary, form_rows, read_vocabulary
+from app.store.window_space import window_rows
 from loaders.snapshot import Snapshot, spilling_database
 
 _SNAPSHOT_PART_BYTES = 8 << 20
@@ -40,13 +41,17 @@ def publish(
         with writing(connection, catalogue.schema_of(version_id), tables.version) as writer:
             stage("Weighing vectors")
             vocabulary = read_vocabulary(snapshot, work)
-            sizes = {"tokens": snapshot.manifest.tokens, "lexemes": len(vocabulary.lexemes)}
+            sizes = {"tokens": snapshot.manifest.tokens, "lexemes": vocabulary.n_nouns_and_verbs}
             sizes |= _write_instances(writer, snapshot, vocabulary, work)
             writer.copy(tables.forms, form_rows(work))
             stage("Counting events")
-            sizes["events"] = _write_events(writer, snapshot, work)
+            sizes["events"] = _write_events(writer, snapshot, len(vocabulary.lexemes), work)
             if not sizes["events"] and not snapshot.manifest.options.window:
                 raise GekError(_why_no_events(snapshot, sizes))
+            if snapshot.manifest.options.window:
+                stage("Weighing window vectors")
+                sizes["window_words"] = len(vocabulary.lexemes)
+                _write_windows(writer, snapshot, vocabulary, work)
             _write_file(writer, packed)
             stage("Indexing")
             for table in tables.version.sorted_tables:
@@ -93,18 +98,34 @@ def _write_instances(
     role_ids = np.arange(len(vocabulary.roles), dtype=np.int32)
     writer.copy(tables.roles, [pa.record_batch({"id": role_ids, "name": vocabulary.roles})])
     if n_instances:
-        writer.copy(tables.vectors, derive.vector_rows(association.lexeme_vectors(slot_tables)))
+        writer.copy(tables.vectors, derive.matrix_rows(association.lexeme_vectors(slot_tables)))
     return {"instances": n_instances, "rare_heads": n_verbs - n_instances}
 
 
-def _write_events(writer: Writer, snapshot: Snapshot, work: duckdb.DuckDBPyConnection) -> int:
-    n_events = 0
+def _write_events(
+    writer: Writer, snapshot: Snapshot, n_lexemes: int, work: duckdb.DuckDBPyConnection
+) -> int:
+    n_events, n_postings = 0, np.zeros(n_lexemes, np.int64)
     for events in derive.count_events(work, snapshot.manifest.options.min_event_count):
-        event_rows, cue_rows = derive.event_and_cue_rows(events, n_events)
+        event_rows, cue_rows = derive.event_and_cue_rows(events, n_events, n_postings)
         writer.copy(tables.events, [event_rows])
         writer.copy(tables.cues, [cue_rows])
         n_events += len(event_rows)
     return n_events
+
+
+def _write_windows(
+    writer: Writer, snapshot: Snapshot, vocabulary: Vocabulary, work: duckdb.DuckDBPyConnection
+) -> None:
+    n_rows = 0
+    for rows in window_rows(snapshot, vocabulary, work):
+        writer.copy(tables.window_vectors, [rows])
+        n_rows += len(rows)
+    if not n_rows:
+        raise GekError(
+            "No two words keep each other company, so nothing was published. For a small corpus, "
+            "lower --min-word-count; otherwise check its tags with `gek inspect`."
+        )
 
 
 def _write_file(writer: Writer, packed: Path) -> None:

@@ -6,6 +6,7 @@ alters them must visit every `gek_v<id>` schema.
 
 from pgvector.sqlalchemy import SPARSEVEC
 from sqlalchemy import (
+    JSON,
     BigInteger,
     Boolean,
     Column,
@@ -49,10 +50,18 @@ default_kb = Table(
     Column("name", Text, nullable=False),
     Column("number", Integer),
 )
+norms = Table(
+    "norms",
+    catalogue,
+    Column("name", Text, primary_key=True),
+    Column("checksum", Text, nullable=False),
+    Column("about", JSON, nullable=False),
+    Column("ratings", JSON, nullable=False),
+)
 
 version = MetaData()
 
-#: Nouns, then verbs, each in the code point order of their lemmas.
+#: Nouns, verbs, adjectives and adverbs, each in the code point order of their lemmas.
 lexemes = Table(
     "lexemes",
     version,
@@ -87,9 +96,9 @@ cues = Table(
     "cues",
     version,
     Column("lexeme", Integer),
-    Column("first_event", Integer),
+    Column("first_place", Integer),  # How many postings of the lexeme come before this page.
     Column("postings", LargeBinary),
-    Index("cues_by_lexeme", "lexeme", "first_event"),
+    Index("cues_by_lexeme", "lexeme", "first_place"),
 )
 #: The distinct instances by role, as little-endian int32 arrays. Any slot table follows from these.
 holders = Table(
@@ -101,13 +110,15 @@ holders = Table(
     Column("lexemes", LargeBinary),
     Column("counts", LargeBinary),
 )
-#: A lexeme's vector is the sum of its parts.
-vectors = Table(
-    "vectors",
-    version,
-    Column("lexeme", Integer),
-    Column("part", Integer),
-    Column("vector", SPARSEVEC()),
-)
+
+
+def _sparse_vectors(name: str) -> Table:
+    """A lexeme's vector is the sum of its parts."""
+    columns = (Column("lexeme", Integer), Column("part", Integer), Column("vector", SPARSEVEC()))
+    return Table(name, version, *columns, Index(f"{name}_by_lexeme", "lexeme"))
+
+
+vectors = _sparse_vectors("vectors")
+window_vectors = _sparse_vectors("window_vectors")
 #: The snapshot file that all the rest is derived from.
 snapshot = Table("snapshot", version, Column("part", Integer), Column("data", LargeBinary))

@@ -12,6 +12,7 @@ from app.errors import GekError
 from app.model.arrays import Ints
 from app.model.roles import CORE, Role
 from app.store.encoding import LEXEME_BITS, LEXEME_MASK, MAX_PARTICIPANTS
+from app.store.lexicon import CLASS_OF
 from loaders.snapshot import Snapshot, read_parquet
 
 #: Fills the places of an instance that hold no participant. It sorts last.
@@ -30,6 +31,10 @@ class Vocabulary:
     #: id, lemma, pos, tokens
     lexemes: pa.Table
     roles: list[str]
+
+    @property
+    def n_nouns_and_verbs(self) -> int:
+        return len(self.lexemes.filter(pc.is_in(self.lexemes["pos"], pa.array(["n", "v"]))))
 
     def number(self, lemmas: pa.Array, pos: str) -> Ints:
         """The lexeme of each lemma, or -1."""
@@ -65,18 +70,20 @@ class Vocabulary:
 
 def read_vocabulary(snapshot: Snapshot, work: duckdb.DuckDBPyConnection) -> Vocabulary:
     """Also leaves `counted_forms` and `lexemes` in `work`."""
+    options, classes = snapshot.manifest.options, list(CLASS_OF.values())
     read_parquet(work, [snapshot.path("forms")]).create_view("counted_forms")
     read_parquet(work, [snapshot.path("instances")]).create_view("counted_instances")
     work.execute(
         """CREATE TABLE lexemes AS
-        SELECT (row_number() OVER (ORDER BY word_class, lemma) - 1)::INT AS id,
+        SELECT (row_number() OVER (ORDER BY list_position($classes, word_class), lemma) - 1)::INT AS id,
             lemma, word_class, sum(count)::BIGINT AS tokens
-        FROM counted_forms WHERE word_class IN ('noun', 'verb')
-        GROUP BY lemma, word_class HAVING sum(count) >= ?""",
-        [snapshot.manifest.options.min_word_count],
+        FROM counted_forms WHERE list_contains($classes, word_class)
+        GROUP BY lemma, word_class HAVING sum(count) >= $least""",
+        {"classes": classes if options.window else classes[:2], "least": options.min_word_count},
     )
-    query = "SELECT id, lemma, word_class[1] AS pos, tokens FROM lexemes ORDER BY id"
-    lexemes = work.sql(query).to_arrow_table()
+    lexemes = work.sql("FROM lexemes ORDER BY id").to_arrow_table()
+    pos = pa.array(list(CLASS_OF)).take(pc.index_in(lexemes["word_class"], pa.array(classes)))
+    lexemes = lexemes.set_column(2, "pos", pos)
     if len(lexemes) >= LEXEME_MASK:
         raise GekError(f"More than {LEXEME_MASK:,} lexemes. Raise --min-word-count.")
     prepositions = work.sql(

@@ -52,6 +52,8 @@ def analyse(stimuli: Stimuli) -> Findings:
             )
         )
 
+    measures += _separation(stimuli, retrieved)
+
     nothing = [None] * len(stimuli.table)
     for condition, answers in scored.items():
         for name in ("theta", "sigma", "scw", "coherence_gain"):
@@ -87,6 +89,21 @@ def _cost_measures(conditions: list[str], costs: Floats) -> list[Measure]:
         name = f"{conditions[b]} > {conditions[a]}"
         measures += comparisons("SemComp", name, costs[:, [b, a]], len(pairs))
     return measures
+
+
+def _separation(stimuli: Stimuli, metonymic: Columns) -> list[Measure]:
+    """How well the evidence for coercion tells each metonymic verb from its item's typical one."""
+    typical = stimuli.ask("covert-event", (), subject="subject", verb="high_verb", object="object")
+    pull, said = (
+        np.column_stack([comparable(answers, name) for answers in (metonymic, typical)])
+        for name in ("coercion", "coerced")
+    )
+    said[np.isnan(said).any(axis=1)] = np.nan
+    return [
+        Measure("coercion", "AUC of `coercion`", pull, statistics.superiority, is_accuracy=True),
+        Measure("coercion", "`coerced`, metonymic verbs", said[:, :1], statistics.mean),
+        Measure("coercion", "`coerced`, typical verbs", said[:, 1:], statistics.mean),
+    ]
 
 
 def _ranks(retrieved: Columns, targets: list[str | None]) -> Floats:

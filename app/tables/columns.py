@@ -15,6 +15,7 @@ SYNONYMS = {
     "verb": ("predicate",),
     "noun": ("filler", "argument"),
     "recipient": ("arg2",),
+    "sentence": ("satz",),
     "word": ("lemma", "wort"),
 }
 
@@ -79,7 +80,9 @@ class Wanted:
         return found
 
     def missing(self, header: Sequence[str]) -> list[str]:
-        found, needed = self.candidates(header), (*self.required, *self.mapping())
+        """A sentence stands in for the fields that can be read from it."""
+        found = self.candidates(header)
+        needed = (*(() if "sentence" in found else self.required), *self.mapping())
         return [name for name in dict.fromkeys(needed) if name not in found]
 
     def complain(self, names: Sequence[str], header: Sequence[str]) -> GekError:

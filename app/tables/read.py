@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
@@ -43,6 +44,26 @@ def read_table(
     if is_json or _JSON_START.match(data):
         return _read_json(data, wanted)
     return _read_delimited(decode(data, encoding), wanted, encoding)
+
+
+def read_rows(
+    data: bytes, sheet: str | None, encoding: str
+) -> tuple[list[tuple[int, Sequence[Any]]], Dialect]:
+    """The rows of a table whose header is not known, split by the mark that most lines have."""
+    check_limit("max_body_bytes", len(data))
+    if data.startswith(_WORKBOOK_STARTS):
+        from app.tables.workbook import open_sheets
+
+        sheets = {name: list(_filled(rows())) for name, rows in open_sheets(data, sheet).items()}
+        if len(filled := [name for name, rows in sheets.items() if rows]) > 1:
+            raise GekError(f"Pick one of the sheets {', '.join(filled)} with --sheet.")
+        return (sheets[filled[0]] if filled else []), Dialect("xlsx")
+    text = decode(data, encoding)
+    lines = [line for line in text[-(1 << 16) :].splitlines() if line.strip()]
+    delimiter = next(
+        (d for d in "\t;," if sum(d in line for line in lines) > 0.8 * len(lines)), "\t"
+    )
+    return list(_filled(csv_rows(text, delimiter))), Dialect(delimiter=delimiter)
 
 
 def decode(data: bytes, encoding: str) -> str:
@@ -123,7 +144,7 @@ def cell_text(cell: Any) -> str:
     return "" if cell is None else str(cell)
 
 
-def _from_rows(rows: Rows, header_line: int, dialect: Dialect) -> Table:
+def table_from_rows(rows: Rows, header_line: int, dialect: Dialect) -> Table:
     filled, notices = _filled(rows), []
     for n_titles, (line, first) in enumerate(filled):
         if line == header_line:
@@ -154,7 +175,7 @@ def _from_rows(rows: Rows, header_line: int, dialect: Dialect) -> Table:
 
 def _read_delimited(text: str, wanted: Wanted, encoding: str) -> Table:
     start = text[: 1 << 20]
-    found = _find_header({d: lambda d=d: csv_rows(start, d) for d in _DELIMITERS}, wanted)  # type: ignore[misc]
+    found = _find_header({d: partial(csv_rows, start, d) for d in _DELIMITERS}, wanted)
     delimiter, line = min(found, key=lambda one: one[1])
     newline = re.search(r"\r\n|\r|\n|$", text)
     dialect = Dialect(
@@ -164,7 +185,7 @@ def _read_delimited(text: str, wanted: Wanted, encoding: str) -> Table:
         encoding=encoding,
         has_bom=text.startswith("\ufeff"),
     )
-    table = _from_rows(csv_rows(text, delimiter), line, dialect)
+    table = table_from_rows(csv_rows(text, delimiter), line, dialect)
     table.dialect = replace(dialect, decimal_comma=_has_decimal_commas(table))
     return table
 
@@ -189,7 +210,7 @@ def _read_workbook(data: bytes, wanted: Wanted, sheet: str | None) -> Table:
             f"Several sheets hold such a table: {names}. Pick one with --sheet (?sheet=)."
         )
     name, line = found[0]
-    table = _from_rows(sheets[name](), line, Dialect("xlsx"))
+    table = table_from_rows(sheets[name](), line, Dialect("xlsx"))
     if len(sheets) > 1:
         table.notices.append(f"read the sheet {name!r}")
     return table

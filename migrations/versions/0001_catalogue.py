@@ -34,3 +34,11 @@ def upgrade() -> None:
         sa.Column("number", sa.Integer),
         schema="gek",
     )
+    op.create_table(
+        "norms",
+        sa.Column("name", sa.Text, primary_key=True),
+        sa.Column("checksum", sa.Text, nullable=False),
+        sa.Column("about", sa.JSON, nullable=False),
+        sa.Column("ratings", sa.JSON, nullable=False),
+        schema="gek",
+    )

@@ -1,0 +1,205 @@
+"""Commands for affective norms: loading lists, and the shift that a derivation makes."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from app.cli import kbs, questions, studies, terminal
+from app.errors import GekError, NotFoundError
+from app.scoring.parameters import Shift
+from app.scoring.questions import QUESTIONS
+
+if TYPE_CHECKING:
+    from app.store.database import Database
+    from app.store.norms import NormList
+
+app = typer.Typer()
+norms = typer.Typer(no_args_is_help=True)
+app.add_typer(norms, name="norms", help="Load, list, show and drop affective norms.")
+
+Name = Annotated[str, typer.Argument(help="The name of a norm list.")]
+Kb = Annotated[str | None, typer.Option(help="The knowledge base whose coverage is reported.")]
+
+
+@norms.command()
+def load(
+    files: Annotated[list[Path], typer.Argument(help="CSV, TSV, xlsx, or plain lists of words.")],
+    name: Annotated[str, typer.Option(help="The name to use with --norms.")],
+    column: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="word=, pos= or NORM= a header or number. Several, as A,B, are averaged."
+        ),
+    ] = None,
+    sheet: Annotated[str | None, typer.Option(help="The sheet of a workbook.")] = None,
+    encoding: Annotated[str, typer.Option(help="The encoding of the files.")] = "utf-8",
+    kb: Kb = None,
+) -> None:
+    """Load ratings of words, or a polarity lexicon."""
+    from app.store import norms as store
+    from app.tables.norm_lists import NormReader
+
+    reader = NormReader()
+    for path in dict.fromkeys(files):
+        data = terminal.read_file(path)
+        with terminal.naming(path):
+            reader.read(path.name, data, column or (), sheet, encoding)
+    ratings, database = reader.ratings(), terminal.open_database()
+    earlier = {one.name: one.checksum for one in store.list_norms(database)}.get(name)
+    saved = store.save(
+        database, name, ratings, {"readings": reader.readings, "counts": +reader.counts}
+    )
+    if earlier not in (None, saved.checksum):
+        terminal.say(f"This replaces the list {name} with the hash {earlier}.")
+    _describe(database, saved, kb)
+
+
+def _describe(database: "Database", found: "NormList", kb: str | None) -> None:
+    import numpy as np
+
+    from app.store.knowledge import Library
+    from app.store.norms import ratings_of
+
+    lines = [f"{found.name} (hash {found.checksum})", *found.about["readings"]]
+    lines += [f"{count:>12,}  {rule}" for rule, count in found.about["counts"].items()]
+    lines += [
+        f"{count:>12,}  words rated for {norm}" for norm, count in found.about["words"].items()
+    ]
+    try:
+        opened = (terminal.open_library(kb) if kb else Library(database)).open(kb)
+    except NotFoundError:
+        if kb:
+            raise
+        lines.append(f"For its coverage of a corpus: gek norms show {found.name} --kb NAME")
+    else:
+        tokens = opened.lexicon.tokens
+        for norm, ratings in ratings_of(database, found.checksum, opened.lexicon).items():
+            is_rated = np.isfinite(ratings)
+            lines.append(
+                f"{norm} covers {is_rated.sum():,} of the {len(tokens):,} words of {opened.version}, "
+                f"and {tokens[is_rated].sum() / tokens.sum():.1%} of their tokens"
+            )
+    print(terminal.printable("\n".join(lines)))
+
+
+@norms.command("list")
+def list_() -> None:
+    """List the norm lists."""
+    from app.store.norms import describe_norms
+    from app.tables.table import Table
+
+    table = Table.of(describe_norms(terminal.open_database()), ["norms"])
+    terminal.show(table) if sys.stdout.isatty() else terminal.emit_table(table, "csv", None)
+
+
+@norms.command()
+def show(name: Name, kb: Kb = None) -> None:
+    """Show how a list was read, and how much of a corpus it covers."""
+    from app.store.norms import find
+
+    database = terminal.open_database()
+    _describe(database, find(database, name), kb)
+
+
+@norms.command()
+def drop(name: Name, yes: kbs.Yes = False) -> None:
+    """Drop a norm list."""
+    from app.store import norms as store
+
+    store.find(database := terminal.open_database(), name)
+    kbs.confirm(f"Drop the norm list {name} for good?", yes)
+    store.drop(database, name)
+    terminal.say(f"Dropped {name}.")
+
+
+def shift(
+    table: Path | None,
+    output: Path | None,
+    regress: bool,
+    outcome: str,
+    score: str,
+    reference: str | None,
+    **options: Any,
+) -> None:
+    """Derived minus base on each norm. Columns: base, derived, pos and class (both optional)."""
+    question, parameters = QUESTIONS["shift"], Shift(**questions.frozen(options))
+    if not regress:
+        if (outcome, score, reference) != ("valence", "mean", None):
+            raise GekError("--outcome, --score and --reference go with --regress.")
+        questions.answer(question, table, output, parameters)
+        return
+    from app.scoring.citation import norms_citation
+    from app.studies import regression, report
+    from app.tables.table import Table
+    from app.tables.write import write_table
+
+    scored = questions.score_file(question, table, parameters)
+    found = regression.regress(scored, outcome, score, reference)
+    cited = {
+        name: scored.ours[name][0]
+        for name in ("kb", "kb_hash", "norms", "norms_hash", "gek_version")
+    }
+    coefficients = Table.of([row | found.fit | cited for row in found.coefficients])
+    if output is not None:
+        format, version = parameters.format or "csv", scored.version
+        tables = {
+            "coefficients": coefficients,
+            "pairs": scored.table,
+            "dropped": Table.of(found.dropped, ("row", "status", "why")),
+        }
+        files = {f"{name}.{format}": write_table(one, format) for name, one in tables.items()}
+        files["report.html"] = report.render(
+            "regression.html",
+            kb=version,
+            regression=found,
+            notices=scored.table.notices,
+            citation=norms_citation(version, cited["norms"], cited["norms_hash"], score),
+        )
+        studies.write_folder(output, files, [table] if table else [])
+    studies.print_results(
+        coefficients, parameters.format, {"term", "estimate", "std_error", "t", "p"}
+    )
+    fit = f"{found.fit['n']} pairs, adjusted R² {found.fit['adjusted_r_squared']:.3f}"
+    reasons = ", ".join(
+        sorted(
+            {
+                row["status"] if row["why"] != "it has no class" else "no class"
+                for row in found.dropped
+            }
+        )
+    )
+    dropped = f"{len(found.dropped)} rows dropped" + (f" ({reasons})" if reasons else "")
+    for line in (
+        *scored.table.notices,
+        found.formula,
+        *found.notes,
+        f"{scored.version}: {fit}; {dropped}",
+    ):
+        terminal.say(line)
+
+
+_REGRESS_OPTIONS: dict[str, Any] = {
+    "table": (
+        Annotated[Path | None, typer.Argument(help="The pairs, unless an affix finds them.")],
+        None,
+    ),
+    "output": (
+        Annotated[
+            Path | None, typer.Option("-o", "--output", help="A file; with --regress, a folder.")
+        ],
+        None,
+    ),
+    "regress": (
+        Annotated[bool, typer.Option("--regress", help="Fit the paper's regression.")],
+        False,
+    ),
+    "outcome": (Annotated[str, typer.Option(help="The norm whose shift is predicted.")], "valence"),
+    "score": (
+        Annotated[Literal["mean", "l1"], typer.Option(help="l1 is the paper's score.")],
+        "mean",
+    ),
+    "reference": (Annotated[str | None, typer.Option(help="The reference class.")], None),
+}
+app.command()(questions.with_options(shift, Shift, **_REGRESS_OPTIONS))

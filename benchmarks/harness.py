@@ -1,0 +1,114 @@
+"""Running gek as users do, and reporting each figure beside its target."""
+
+import http.client
+import json
+import os
+import socket
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+GEK = str(Path(sys.executable).with_name("gek"))
+SHARED = Path(__file__).parent.parent.parent / "shared"
+
+
+def report(
+    work: str, measured: str, against: str = "", target: str = "", met: bool | None = None
+) -> None:
+    verdict = "" if met is None else " (met)" if met else " (MISSED)"
+    print(f"| {work} | {measured} | {against} | {target}{verdict} |", flush=True)
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds * 1000:.3g} ms" if seconds < 1 else f"{seconds:.3g} s"
+
+
+def timed(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+class Run(NamedTuple):
+    seconds: float
+    peak_gb: float
+    output: str
+
+
+def command(*arguments: object) -> Run:
+    """Runs a command to its end, and measures its own process."""
+    started = time.perf_counter()
+    with subprocess.Popen(
+        list(map(str, arguments)), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    ) as process:
+        assert process.stdout
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = status
+    assert status == 0, output[-2000:]
+    return Run(time.perf_counter() - started, usage.ru_maxrss / 1e6, output)
+
+
+def gek(*arguments: object) -> Run:
+    return command(GEK, *arguments)
+
+
+def median_seconds(*arguments: object, runs: int = 5) -> float:
+    return statistics.median(command(*arguments).seconds for _ in range(runs))
+
+
+class Client:
+    """One kept-alive connection, with as little work as possible on the client's side."""
+
+    def __init__(self, port: int) -> None:
+        self.port = port
+        self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=600)
+
+    def send(self, path: str, body: Any = None) -> tuple[float, bytes]:
+        data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
+        if self._connection.sock and time.monotonic() - self._last_used > 2:
+            self._connection.close()  # The service is about to.
+        started = time.perf_counter()
+        self._connection.request("GET" if data is None else "POST", path, data)
+        response = self._connection.getresponse()
+        answer = response.read()
+        seconds = time.perf_counter() - started
+        self._last_used: float = time.monotonic()
+        assert response.status == 200, answer[:500]
+        return seconds, answer
+
+    def json(self, path: str, body: Any = None) -> Any:
+        return json.loads(self.send(path, body)[1])
+
+    def beside_health(self, requests: Iterable[tuple[str, Any]]) -> tuple[float, float]:
+        """The median time of the requests, and of a /health sent before each."""
+        pairs = [(self.send("/health")[0], self.send(*request)[0]) for request in requests]
+        health, asked = map(statistics.median, zip(*pairs, strict=True))
+        return asked, health
+
+
+@contextmanager
+def serving(kb: str, *options: str) -> Iterator[tuple[Client, float]]:
+    """A new service, and the seconds until it first answered /health."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    started, environment = time.perf_counter(), os.environ | {"GEK_DEFAULT_KB": kb}
+    arguments = [GEK, "serve", "--port", str(port), *options]
+    with subprocess.Popen(arguments, env=environment, stderr=subprocess.DEVNULL) as process:
+        try:
+            while True:
+                try:
+                    (client := Client(port)).send("/health")
+                    break
+                except OSError:
+                    assert process.poll() is None and time.perf_counter() - started < 300
+                    time.sleep(0.02)
+            yield client, time.perf_counter() - started
+        finally:
+            process.terminate()

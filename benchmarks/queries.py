@@ -1,0 +1,127 @@
+"""Questions over HTTP and the CLI. No triple is sent twice, and gek keeps no answers."""
+
+import json
+import random
+import statistics
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from app.settings import settings
+from app.store.database import Database
+from app.store.knowledge import Library
+from app.tables.table import Table
+from app.tables.write import write_table
+from benchmarks.baselines import SciPyScorer
+from benchmarks.harness import GEK, Client, duration, median_seconds, report, serving, timed
+
+Triple = dict[str, str]
+
+
+class Words:
+    """Draws evenly from the 5,000 commonest nouns and the 2,000 commonest verbs."""
+
+    def __init__(self, client: Client, seed: int = 0) -> None:
+        self.random = random.Random(seed)
+        self.nouns, self.verbs = (
+            [one["lemma"] for one in client.json(f"/lexemes?pos={pos}&limit={n}")["lexemes"]]
+            for pos, n in (("n", 5000), ("v", 2000))
+        )
+        self._sent: set[tuple[str, ...]] = set()
+
+    def triples(self, n: int) -> list[Triple]:
+        found: list[Triple] = []
+        while len(found) < n:
+            triple = tuple(map(self.random.choice, (self.nouns, self.verbs, self.nouns)))
+            if triple not in self._sent:
+                self._sent.add(triple)
+                found.append(dict(zip(("subject", "verb", "object"), triple, strict=True)))
+        return found
+
+    def unasked(self, n: int) -> list[Triple]:
+        """Triples that share no word with each other."""
+        nouns, verbs = self.random.sample(self.nouns, 2 * n), self.random.sample(self.verbs, n)
+        return [
+            {"subject": s, "verb": v, "object": o}
+            for s, v, o in zip(nouns, verbs, nouns[n:], strict=False)
+        ]
+
+
+def single_requests(kb: str) -> dict[str, float]:
+    with serving(kb) as (client, startup):
+        first, _ = client.send("/semcomp", {"subject": "pilot", "verb": "land", "object": "plane"})
+        report("`gek serve` until it answers", duration(startup))
+        report("the first `/semcomp` after a start", duration(first))
+        words, medians = Words(client), {}
+        for route, bound in (("/semcomp", 5), ("/covert-event", 25)):
+            seconds, health = client.beside_health((route, t) for t in words.unasked(500))
+            against = f"{seconds / health:.1f}x `/health` ({duration(health)})"
+            report(
+                f"one `{route}`, new words",
+                duration(seconds),
+                against,
+                f"{bound}x",
+                seconds <= bound * health,
+            )
+            medians[route] = seconds
+        listed = client.json("/lexemes?limit=100000")["lexemes"]
+        commonest = max(listed, key=lambda one: one["instances"])["lexeme"]
+        rare = [
+            one["lexeme"]
+            for one in listed
+            if 10 <= one["instances"] <= 20 and one["lemma"].isascii() and one["lemma"].isalpha()
+        ]
+        times = [
+            [client.send(f"/events?cue={cue}")[0] for cue in (commonest, one)] for one in rare[:300]
+        ]
+        common, uncommon = map(statistics.median, zip(*times, strict=True))
+        against = f"{common / uncommon:.1f}x a cue of 10 to 20 instances"
+        report(
+            f"`/events` for `{commonest}`", duration(common), against, "2x", common <= 2 * uncommon
+        )
+        return medians | {"/events": common}
+
+
+def batch(kb: str) -> None:
+    baseline = SciPyScorer(Library(Database(settings())).open(kb))
+    with serving(kb) as (client, _):
+        words, ours, theirs = Words(client, 1), [], []
+        for _ in range(3):
+            triples = words.triples(10_000)
+            seconds, answer = client.send("/semcomp?input=lemmas", triples)
+            expected: list[float] = []
+            ours.append(seconds)
+            theirs.append(
+                timed(lambda: expected.extend(baseline.semcomp(*t.values()) for t in triples))
+            )
+            for record, cost in zip(json.loads(answer), expected, strict=True):
+                if record["status"] in ("ok", "thin"):
+                    np.testing.assert_allclose(record["semcomp"], cost, rtol=1e-6)
+    seconds, slow = statistics.median(ours), statistics.median(theirs)
+    against = f"{slow / seconds:.1f}x as fast as SciPy ({duration(slow)})"
+    report(
+        "10,000 new triples in one request", duration(seconds), against, "10x", slow >= 10 * seconds
+    )
+
+
+def sheets(kb: str, folder: Path) -> None:
+    pandas = median_seconds(sys.executable, "-c", "import pandas")
+    with serving(kb) as (client, _):
+        words = Words(client, 2)
+        for n_rows, format in ((200, "csv"), (200, "xlsx"), (100_000, "csv"), (100_000, "xlsx")):
+            data = write_table(Table.of(words.triples(n_rows)), format)
+            (path := folder / f"sheet.{format}").write_bytes(data)
+            arguments = (GEK, "semcomp", path, "--kb", kb, "-o", folder / f"scored.{format}")
+            seconds = median_seconds(*arguments, runs=5 if n_rows == 200 else 1)
+            work = f"{n_rows:,} rows, {format} in and out"
+            if n_rows == 200:
+                against = f"{seconds / pandas:.1f}x importing pandas ({duration(pandas)})"
+                report(f"{work}, CLI", duration(seconds), against, "3x", seconds <= 3 * pandas)
+            else:
+                report(f"{work}, CLI", duration(seconds))
+            report(f"{work}, HTTP", duration(client.send("/semcomp", data)[0]))
+    typer = median_seconds(sys.executable, "-c", "import typer")
+    seconds = median_seconds(GEK, "--help")
+    against = f"{seconds / typer:.1f}x importing Typer"
+    report("`gek --help`", duration(seconds), against, "3x", seconds <= 3 * typer)
