@@ -24,9 +24,10 @@ class Settings(BaseSettings):
     default_kb: str | None = Field(
         default=None, description="the knowledge base when none is named"
     )
+    token: SecretStr | None = Field(default=None, description="what HTTP clients must send")
     spacy_pipeline: str | None = Field(default=None, description="the parser of sentences")
 
-    max_body_bytes: int = Field(default=128 << 20, description="bytes in a table or request")
+    max_body_bytes: int = Field(default=64 << 20, description="bytes in a table or request")
     max_rows: int = Field(default=500_000, description="rows in a table")
     max_cells: int = Field(default=20_000_000, description="cells in a table")
     max_xlsx_bytes: int = Field(default=512 << 20, description="unpacked bytes in a workbook")
@@ -46,6 +47,7 @@ class Settings(BaseSettings):
     max_k: int = Field(default=1_000, description="fillers in a prototype (`k`)")
     max_limit: int = Field(default=100_000, description="results in a list (`limit`)")
     max_offset: int = Field(default=100_000_000, description="results to pass over (`offset`)")
+    max_statement_seconds: int = Field(default=120, description="seconds for the service's query")
     max_cues: int = Field(default=20, description="cues or `with` filters in a request")
 
     @field_validator("data_dir")

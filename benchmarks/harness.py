@@ -39,6 +39,11 @@ class Run(NamedTuple):
     peak_gb: float
     output: str
 
+    def number(self, name: str) -> int:
+        """A size from the summary of a load."""
+        (line,) = (line for line in self.output.splitlines() if line.endswith(f"  {name}"))
+        return int(line.split()[0].replace(",", ""))
+
 
 def command(*arguments: object) -> Run:
     """Runs a command to its end, and measures its own process."""

@@ -4,6 +4,7 @@ import json
 import random
 import statistics
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +15,10 @@ from app.store.knowledge import Library
 from app.tables.table import Table
 from app.tables.write import write_table
 from benchmarks.baselines import SciPyScorer
-from benchmarks.harness import GEK, Client, duration, median_seconds, report, serving, timed
+from benchmarks.harness import GEK, Client, duration, gek, median_seconds, report, serving
 
 Triple = dict[str, str]
+KB = "starter"
 
 
 class Words:
@@ -48,12 +50,15 @@ class Words:
         ]
 
 
-def single_requests(kb: str) -> dict[str, float]:
-    with serving(kb) as (client, startup):
+def single_requests(folder: Path) -> None:
+    if "\nstarter@" not in gek("kb", "list").output:
+        with serving(KB) as (_, startup):
+            report("first `gek serve`, which publishes the starter", duration(startup))
+    with serving(KB) as (client, startup):
         first, _ = client.send("/semcomp", {"subject": "pilot", "verb": "land", "object": "plane"})
         report("`gek serve` until it answers", duration(startup))
         report("the first `/semcomp` after a start", duration(first))
-        words, medians = Words(client), {}
+        words = Words(client)
         for route, bound in (("/semcomp", 5), ("/covert-event", 25)):
             seconds, health = client.beside_health((route, t) for t in words.unasked(500))
             against = f"{seconds / health:.1f}x `/health` ({duration(health)})"
@@ -64,7 +69,6 @@ def single_requests(kb: str) -> dict[str, float]:
                 f"{bound}x",
                 seconds <= bound * health,
             )
-            medians[route] = seconds
         listed = client.json("/lexemes?limit=100000")["lexemes"]
         commonest = max(listed, key=lambda one: one["instances"])["lexeme"]
         rare = [
@@ -80,21 +84,21 @@ def single_requests(kb: str) -> dict[str, float]:
         report(
             f"`/events` for `{commonest}`", duration(common), against, "2x", common <= 2 * uncommon
         )
-        return medians | {"/events": common}
 
 
-def batch(kb: str) -> None:
-    baseline = SciPyScorer(Library(Database(settings())).open(kb))
-    with serving(kb) as (client, _):
-        words, ours, theirs = Words(client, 1), [], []
+def batch(folder: Path) -> None:
+    gek("kb", "show", KB)
+    baseline = SciPyScorer(Library(Database(settings())).open(KB))
+    with serving(KB) as (client, _):
+        words, ours, theirs, adaptive = Words(client, 1), [], [], []
         for _ in range(3):
             triples = words.triples(10_000)
             seconds, answer = client.send("/semcomp?input=lemmas", triples)
-            expected: list[float] = []
             ours.append(seconds)
-            theirs.append(
-                timed(lambda: expected.extend(baseline.semcomp(*t.values()) for t in triples))
-            )
+            adaptive.append(client.send("/semcomp?model=adaptive", words.triples(10_000))[0])
+            started = time.perf_counter()
+            expected = [baseline.semcomp(*triple.values()) for triple in triples]
+            theirs.append(time.perf_counter() - started)
             for record, cost in zip(json.loads(answer), expected, strict=True):
                 if record["status"] in ("ok", "thin"):
                     np.testing.assert_allclose(record["semcomp"], cost, rtol=1e-6)
@@ -103,16 +107,24 @@ def batch(kb: str) -> None:
     report(
         "10,000 new triples in one request", duration(seconds), against, "10x", slow >= 10 * seconds
     )
+    ratio = statistics.median(adaptive) / seconds
+    report(
+        "the same with `adaptive`",
+        duration(ratio * seconds),
+        f"{ratio:.1f}x `paper`",
+        "2x",
+        ratio <= 2,
+    )
 
 
-def sheets(kb: str, folder: Path) -> None:
+def sheets(folder: Path) -> None:
     pandas = median_seconds(sys.executable, "-c", "import pandas")
-    with serving(kb) as (client, _):
+    with serving(KB) as (client, _):
         words = Words(client, 2)
         for n_rows, format in ((200, "csv"), (200, "xlsx"), (100_000, "csv"), (100_000, "xlsx")):
             data = write_table(Table.of(words.triples(n_rows)), format)
             (path := folder / f"sheet.{format}").write_bytes(data)
-            arguments = (GEK, "semcomp", path, "--kb", kb, "-o", folder / f"scored.{format}")
+            arguments = (GEK, "semcomp", path, "-o", folder / f"scored.{format}")
             seconds = median_seconds(*arguments, runs=5 if n_rows == 200 else 1)
             work = f"{n_rows:,} rows, {format} in and out"
             if n_rows == 200:

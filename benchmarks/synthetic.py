@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from loaders.files import open_corpus
 from loaders.lines import Lines
 
-REDRAWN = 0.2
+REDRAWN = 0.6
 RARE_IN_A_CHUNK = 2
 NEW_AMONG_RARE = 0.15
 

@@ -9,7 +9,7 @@ from loaders.errors import CorpusError
 from loaders.manifest import Manifest, Options, Source
 from loaders.parts import CountedFile
 from loaders.reading import Overrides, check_labels
-from loaders.snapshot import SCHEMAS, Snapshot, content_hash, spilling_database, sum_counts
+from loaders.snapshot import COUNTS, Snapshot, content_hash, spilling_database, sum_counts
 from loaders.words import NO_LEMMA
 
 #: A file of this many tokens with no verb has tags that gek does not know.
@@ -70,7 +70,7 @@ def build_snapshot(
     folder.mkdir(parents=True, exist_ok=True)
     digests = {}
     with spilling_database(folder, memory) as database:
-        for table in SCHEMAS:
+        for table in COUNTS:
             parts = [p.with_suffix(f".{table}.parquet") for f in distinct.values() for p in f.parts]
             parts += [base.path(table)] if base else []
             if parts := [part for part in parts if part.exists()]:

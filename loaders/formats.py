@@ -99,6 +99,8 @@ def recognise_format(sample: Chunk, name: str | None, columns: Sequence[str]) ->
         raise CorpusError(f"--format {name}: choose from {', '.join(FORMAT_NAMES)}.")
     if b"\0\t\0" in sample.data:
         raise CorpusError(f"{file}, line 1: this is not UTF-8. Try --encoding utf-16.")
+    if b"\r" in sample.data.rstrip() and b"\n" not in sample.data:
+        raise CorpusError(f"{file}, line 1: the lines end in CR alone. Save it with LF or CRLF.")
     text = sample.data[: 1 << 15].decode(errors="replace").replace("\ufeff", "")
     lines = [line.rstrip("\r") for line in text.split("\n") if line.strip()]
     has_markup = any(line.startswith(("<s>", "<s ")) for line in lines)

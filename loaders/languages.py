@@ -25,6 +25,7 @@ class Language:
     relative_pronouns: frozenset[str] = frozenset()
     infinitive_marker: str | None = None
     copula: str | None = None
+    dummy_object: str = ""
     perfect_auxiliary: str | None = None
     passive_auxiliaries: frozenset[str] = frozenset()
     agent_preposition: str | None = None
@@ -36,6 +37,7 @@ class Language:
     noun_phrase_ends: frozenset[str] = frozenset()
     contractions: Mapping[str, str] = field(default_factory=dict)
     joins_particles: bool = False
+    capitalises_nouns: bool = False
     #: The prepositions behind the role names `recipient`, `instrument` and `location`.
     role_prepositions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
@@ -52,6 +54,7 @@ ENGLISH = Language(
     relative_pronouns=_words("who whom which that"),
     infinitive_marker="to",
     copula="be",
+    dummy_object="it",
     perfect_auxiliary="have",
     passive_auxiliaries=_words("be get"),
     agent_preposition="by",
@@ -76,6 +79,7 @@ GERMAN = Language(
     relative_pronouns=_words("der welcher welch"),
     infinitive_marker="zu",
     copula="sein",
+    dummy_object="es",
     perfect_auxiliary="haben",
     passive_auxiliaries=_words("werden"),
     agent_preposition="von",
@@ -100,6 +104,7 @@ GERMAN = Language(
         for form in forms.split()
     },
     joins_particles=True,
+    capitalises_nouns=True,
     role_prepositions={
         "recipient": (),
         "instrument": ("mit",),

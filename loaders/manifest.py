@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from importlib.metadata import version
+from typing import Any
 
 #: The layout of a snapshot file. A release reads every format up to its own.
 FORMAT_VERSION = 1
@@ -40,6 +41,9 @@ class Manifest:
     skipped: dict[str, int] = field(default_factory=dict)
     #: Who made the corpus, and under which licence.
     credit: str = ""
+    #: How `gek train` ran, and what `gek vectors load` read; empty if they have not.
+    trained: dict[str, Any] = field(default_factory=dict)
+    imported: dict[str, Any] = field(default_factory=dict)
     gek_version: str = GEK_VERSION
     format_version: int = FORMAT_VERSION
 

@@ -22,10 +22,17 @@ def _counts_by(*keys: str) -> pa.Schema:
     return pa.schema([*((key, pa.string()) for key in keys), ("count", pa.int64())])
 
 
-SCHEMAS = {
+COUNTS = {
     "forms": _counts_by("lemma", "word_class", "form"),
     "instances": _counts_by(*CORE_ROLES, "preps"),
     "windows": _counts_by("word", "context"),
+}
+#: Vectors are little-endian float16, and weights float32.
+_VECTORS = pa.schema({"lexeme": pa.string(), "vector": pa.binary()})
+SCHEMAS = COUNTS | {
+    "dense": _VECTORS,
+    "imported": _VECTORS,
+    "network": pa.schema({"name": pa.string(), "n_rows": pa.int64(), "weights": pa.binary()}),
 }
 
 
@@ -41,8 +48,8 @@ class Snapshot:
     def tables(self) -> list[str]:
         return [table for table in SCHEMAS if self.path(table).exists()]
 
-    def batches(self, table: str) -> Iterator[pa.RecordBatch]:
-        yield from pq.ParquetFile(self.path(table)).iter_batches(BATCH_ROWS)
+    def batches(self, table: str, n_rows: int = BATCH_ROWS) -> Iterator[pa.RecordBatch]:
+        yield from pq.ParquetFile(self.path(table)).iter_batches(n_rows)
 
 
 @contextmanager

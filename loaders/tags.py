@@ -1,5 +1,6 @@
 """Part-of-speech tags (UPOS, Penn, TreeTagger, STTS) as word classes and verb forms."""
 
+import re
 from enum import IntEnum
 from functools import lru_cache
 
@@ -20,6 +21,20 @@ class WordClass(IntEnum):
 
 #: The classes that can be lexemes, and the letters that name them, as in `book-n`.
 POS = {WordClass.NOUN: "n", WordClass.VERB: "v", WordClass.ADJECTIVE: "a", WordClass.ADVERB: "r"}
+
+
+_POS_TAGS = {
+    "n": re.compile(r"n|nns?|nouns?|nomen|substantiv"),
+    "v": re.compile(r"v|vb.?|vv.*|verbs?"),
+    "a": re.compile(r"a|j|jj.?|adj.*"),
+    "r": re.compile(r"r|rb.?|adv.*"),
+}
+
+
+def pos_named(name: str) -> str | None:
+    """The letter of a class as users and word lists write it: `noun`, `VVINF`, `ADJ`."""
+    name = name.strip().lower()
+    return next((pos for pos, tags in _POS_TAGS.items() if tags.fullmatch(name)), None)
 
 
 class Trait(IntEnum):

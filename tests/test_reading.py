@@ -191,6 +191,11 @@ def test_format_scheme_and_language_are_recognised(text, described):
     assert count(text)[2].describe() == described
 
 
+def test_lines_that_end_in_cr_alone_are_refused():
+    with pytest.raises(CorpusError, match="CR alone"):
+        count("# a\r" + CLEAN.replace("\n", "\r"))
+
+
 def test_raw_text_is_pointed_to_the_parser():
     with pytest.raises(CorpusError, match=r"line 2.*gek parse"):
         count("\nThe author began the book.\n")

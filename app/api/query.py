@@ -1,16 +1,19 @@
 """Query parameters, parsed into a question's dataclass and described for OpenAPI."""
 
 from dataclasses import MISSING, fields
-from typing import Any, Generic, TypeVar, get_origin
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, get_origin
 from urllib.parse import parse_qsl
 
 from pydantic import TypeAdapter, ValidationError
 
 from app.errors import GekError
-from app.scoring.parameters import Common, public_name
+from app.scoring.parameters import public_name
 from app.settings import settings
 
-Parameters = TypeVar("Parameters", bound=Common)
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+Parameters = TypeVar("Parameters", bound="DataclassInstance")
 
 
 class Query(Generic[Parameters]):

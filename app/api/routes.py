@@ -1,14 +1,20 @@
 """A route for each question and look-up: parse, call, render."""
 
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import Any
 from urllib.parse import quote
 
+import anyio.to_thread
 import orjson
 from fastapi import FastAPI, Request, Response
-from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect
 
 from app.api import problems
 from app.api.query import Query
+from app.errors import GekError, LimitError
 from app.scoring import asking
 from app.scoring.questions import Lookup, Question
 from app.settings import check_limit
@@ -17,7 +23,10 @@ from app.tables.table import Table
 from app.tables.write import MEDIA_TYPES, write_table
 
 _RESPONSES: dict[int | str, dict[str, Any]] = {
-    200: {"content": {media_type: {} for media_type in MEDIA_TYPES.values()}},
+    200: {
+        "description": "The answer",
+        "content": {media_type: {} for media_type in MEDIA_TYPES.values()},
+    },
     **{
         status: {"description": what, "content": {problems.MEDIA_TYPE: {"schema": problems.SCHEMA}}}
         for status, what in (("4XX", "The request is wrong"), (503, "The database is down"))
@@ -26,6 +35,14 @@ _RESPONSES: dict[int | str, dict[str, Any]] = {
 _MAX_HEADER_LENGTH = 2000
 #: With the database on this machine, so small a request takes less time than a change of thread.
 _QUICK_BYTES = 256
+#: These may need the parser, or a slot table that is not in the cache yet.
+_SLOW_WORDS = re.compile(rb"sentence|satz|also|prep|column", re.IGNORECASE)
+_TABLE_BYTES = 1 << 16
+
+
+def described(query: Query[Any], **more: Any) -> dict[str, Any]:
+    """What OpenAPI should say of a route that parses its own request."""
+    return {"responses": _RESPONSES, "openapi_extra": {"parameters": query.openapi(), **more}}
 
 
 def json_response(content: Any) -> Response:
@@ -44,13 +61,24 @@ def _table_response(table: Table, format: str, name: str, summary: str = "") -> 
     return Response(write_table(table, format), headers=headers, media_type=media_type)
 
 
-async def read_body(request: Request) -> bytes:
-    check_limit("max_body_bytes", int(request.headers.get("content-length", 0)))
+async def read_body(request: Request, most: int | None = None) -> bytes:
+    """Refuses a body past the limit before it is read, or as soon as it gets there."""
     parts, size = [], 0
-    async for part in request.stream():
-        check_limit("max_body_bytes", size := size + len(part))
-        parts.append(part)
-    return b"".join(parts)
+    check_limit("max_body_bytes", int(request.headers.get("content-length", 0)))
+    with suppress(ClientDisconnect):
+        async for part in request.stream():
+            check_limit("max_body_bytes", size := size + len(part))
+            if most is not None and size > most:
+                raise LimitError(f"The form is longer than {most:,} bytes.")
+            parts.append(part)
+        return b"".join(parts)
+    raise GekError("The request was cut short.")
+
+
+async def in_turn(request: Request, work: Callable[[], Response], body: bytes) -> Response:
+    """Works in a thread. Tables queue for one, which bounds memory and leaves room for the rest."""
+    limiter = request.app.state.tables if len(body) > _TABLE_BYTES or body[:2] == b"PK" else None
+    return await anyio.to_thread.run_sync(work, limiter=limiter)
 
 
 def add_question(app: FastAPI, library: Library, question: Question) -> None:
@@ -67,14 +95,11 @@ def add_question(app: FastAPI, library: Library, question: Question) -> None:
     async def answer(request: Request) -> Response:
         is_json = "json" in request.headers.get("content-type", "")
         body = await read_body(request)
-        if (
-            len(body) <= _QUICK_BYTES
-            and library.database.server
-            and question.is_quick
-            and b"sentence" not in body.lower()
-        ):
-            return respond(request.scope["query_string"], body, is_json)
-        return await run_in_threadpool(respond, request.scope["query_string"], body, is_json)
+        work = partial(respond, request.scope["query_string"], body, is_json)
+        is_quick = question.is_quick and len(body) <= _QUICK_BYTES and library.database.server
+        if is_quick and not _SLOW_WORDS.search(request.scope["query_string"] + body):
+            return work()
+        return await in_turn(request, work, body)
 
     app.post(
         f"/{question.name}",
@@ -82,8 +107,7 @@ def add_question(app: FastAPI, library: Library, question: Question) -> None:
         summary=question.summary,
         description="Send one JSON object, or a table as a JSON array, CSV, TSV or xlsx. "
         "Your own columns come back untouched, with the scores after them.",
-        responses=_RESPONSES,
-        openapi_extra={"parameters": query.openapi(), "requestBody": _request_body(question)},
+        **described(query, requestBody=_request_body(question)),
     )(answer)
 
 
@@ -132,6 +156,5 @@ def add_lookup(app: FastAPI, library: Library, lookup: Lookup) -> None:
         f"/{lookup.name}",
         name=lookup.name,
         summary=lookup.summary,
-        responses=_RESPONSES,
-        openapi_extra={"parameters": query.openapi()},
+        **described(query),
     )(answer)

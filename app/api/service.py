@@ -1,13 +1,20 @@
 """The FastAPI application."""
 
+import gc
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-from fastapi import FastAPI, Response
+import anyio
+from fastapi import FastAPI, Request, Response
 
-from app.api import problems, routes
+from app.api import pages, problems, routes
+from app.api.access import Access
+from app.api.query import Query
 from app.errors import GekError
 from app.scoring import asking
+from app.scoring.citation import citation
+from app.scoring.parameters import Citation, Tabular
 from app.scoring.questions import LOOKUPS, QUESTIONS
 from app.settings import settings
 from app.store import catalogue, norms
@@ -18,11 +25,14 @@ from loaders.manifest import GEK_VERSION
 
 
 def create_app(library: Library | None = None) -> FastAPI:
-    library = library or Library(Database(settings()))
+    library = library or Library(Database(settings(), timed=True))
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        # A small request gets the interpreter back from a large table after this long.
+        sys.setswitchinterval(0.0002)
         _warm(library)
+        gc.freeze()
         yield
 
     app = FastAPI(
@@ -30,8 +40,12 @@ def create_app(library: Library | None = None) -> FastAPI:
         summary="Generalized event knowledge: who does what to what, and at what cost.",
         version=GEK_VERSION,
         lifespan=lifespan,
+        docs_url=None,
         redoc_url=None,
     )
+    app.state.tables = anyio.CapacityLimiter(1)
+    token = settings().token
+    app.add_middleware(Access, token=token.get_secret_value() if token else None)
     problems.answer_errors(app)
 
     @app.get("/health", summary="Whether the service runs. It does no I/O.")
@@ -51,11 +65,30 @@ def create_app(library: Library | None = None) -> FastAPI:
     def norm_lists() -> Response:
         return routes.json_response(norms.describe_norms(library.database))
 
+    cited, columns = Query(Citation), Query(Tabular)
+
+    @app.get("/cite", summary="A methods paragraph and BibTeX.", **routes.described(cited))
+    def cite(request: Request) -> Response:
+        asked = cited.parse(request.scope["query_string"])
+        version = library.open(asked.kb).version
+        return routes.json_response({"citation": citation(version, [asked.model], asked.k)})
+
+    @app.post("/columns", include_in_schema=False)
+    async def table_columns(request: Request) -> Response:
+        """For the workbench: a table's headers, and those that /semcomp would read."""
+        asked, body = columns.parse(request.scope["query_string"]), await routes.read_body(request)
+
+        def work() -> Response:
+            return routes.json_response(asking.table_columns(QUESTIONS["semcomp"], body, asked))
+
+        return await routes.in_turn(request, work, body)
+
     @app.get("/ready", summary="Whether the database answers.")
     def ready() -> Response:
         library.database.read("SELECT 1")
         return routes.json_response({"status": "ready"})
 
+    pages.add_pages(app)
     return app
 
 

@@ -190,6 +190,11 @@ def describe_sizes(version: "Version") -> list[str]:
     lines = [
         f"{described[size]:>15,}  {size}" for size in ("tokens", "instances", "events", "lexemes")
     ]
+    if imported := version.manifest["imported"]:
+        lines.append(
+            "{words:>15,}  of {of_words:,} words have vectors from {name}, or {token_share:.1%} "
+            "of their tokens".format(**imported)
+        )
     skipped = dict(version.manifest["skipped"])
     if rare := version.sizes["rare_heads"]:
         skipped[f"verb tokens of lemmas seen fewer than {described['min_word_count']} times"] = rare

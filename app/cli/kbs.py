@@ -9,6 +9,7 @@ import typer
 
 from app.cli import corpora, terminal
 from app.errors import GekError
+from app.scoring.parameters import DEFAULT_K, ModelName
 
 app = typer.Typer()
 kb = typer.Typer(no_args_is_help=True)
@@ -55,11 +56,15 @@ def show(name: NameOrDefault = None) -> None:
 
 
 @kb.command()
-def cite(name: NameOrDefault = None) -> None:
+def cite(
+    name: NameOrDefault = None,
+    model: Annotated[ModelName, typer.Option(help="The model to describe.")] = "paper",
+    k: Annotated[int, typer.Option("-k", min=1, help="The fillers in a prototype.")] = DEFAULT_K,
+) -> None:
     """Print a methods paragraph and BibTeX."""
     from app.scoring.citation import citation
 
-    print(terminal.printable(citation(terminal.open_library(name).open(name).version)))
+    print(terminal.printable(citation(terminal.open_library(name).open(name).version, [model], k)))
 
 
 @kb.command()

@@ -1,5 +1,6 @@
 """The entry point: gathers the commands, and turns errors into one line."""
 
+import io
 import logging
 import os
 import signal
@@ -8,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli import corpora, inspecting, kbs, norms, questions, serving, studies, terminal
+from app.cli import corpora, inspecting, kbs, learning, norms, questions, serving, studies, terminal
 from app.errors import GekError
 from app.scoring.questions import LOOKUPS, QUESTIONS
 from loaders.errors import CorpusError
@@ -25,7 +26,7 @@ for question in QUESTIONS.values():
         questions.add_question(app, question)
 for lookup in LOOKUPS.values():
     questions.add_lookup(app, lookup)
-for group in (studies, norms, corpora, inspecting, kbs, serving):
+for group in (studies, norms, corpora, inspecting, learning, kbs, serving):
     app.add_typer(group.app)
 
 
@@ -51,6 +52,8 @@ def _options(
 def run() -> None:
     # Products of single vectors are too short to share: BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         app()

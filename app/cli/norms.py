@@ -1,6 +1,7 @@
 """Commands for affective norms: loading lists, and the shift that a derivation makes."""
 
 import sys
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -162,14 +163,8 @@ def shift(
         coefficients, parameters.format, {"term", "estimate", "std_error", "t", "p"}
     )
     fit = f"{found.fit['n']} pairs, adjusted R² {found.fit['adjusted_r_squared']:.3f}"
-    reasons = ", ".join(
-        sorted(
-            {
-                row["status"] if row["why"] != "it has no class" else "no class"
-                for row in found.dropped
-            }
-        )
-    )
+    counts = Counter(row["status"] for row in found.dropped)
+    reasons = ", ".join(f"{n} {status}" for status, n in counts.items())
     dropped = f"{len(found.dropped)} rows dropped" + (f" ({reasons})" if reasons else "")
     for line in (
         *scored.table.notices,

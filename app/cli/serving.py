@@ -1,5 +1,6 @@
 """Commands that run the service and its private database."""
 
+import os
 from typing import Annotated
 
 import typer
@@ -21,6 +22,16 @@ def serve(
     """Answer over HTTP."""
     import uvicorn
 
+    from app.api.access import is_loopback
+    from app.api.token import current_token
+    from app.settings import settings
+
+    if not is_loopback(host):
+        os.environ["GEK_TOKEN"] = current_token()  # Workers read their settings anew.
+        settings.cache_clear()
+        terminal.say(
+            "Listening beyond this machine, so clients need the token. `gek token` prints it."
+        )
     try:
         terminal.open_library(None).database.engine.dispose()
     except GekError as error:  # The service outlasts this: it answers with the same message.
@@ -34,6 +45,14 @@ def serve(
         access_log=False,
         proxy_headers=False,
     )
+
+
+@app.command()
+def token() -> None:
+    """Print the token that clients of a shared service need."""
+    from app.api.token import current_token
+
+    print(current_token())
 
 
 @db.command()

@@ -99,7 +99,10 @@ app.command()(
         without=("model", "also", "explain"),
         tables=(Annotated[list[Path], typer.Argument(help="Stimuli or ratings.")], ...),
         output=(Folder, None),
-        model=(Annotated[list[str], typer.Option(help="paper; repeat it to compare.")], []),
+        model=(
+            Annotated[list[str], typer.Option(help="paper or adaptive; give both to compare.")],
+            [],
+        ),
         seed=(Seed, 0),
     )
 )

@@ -51,8 +51,10 @@ def open_library(reference: str | None) -> "Library":
 
 
 @contextmanager
-def progress(total: int = 0) -> Iterator[tuple[Callable[[str], None], Callable[[int], None]]]:
-    """Yields one function that starts a stage, and one that advances the first towards `total`."""
+def progress(
+    total: int = 0, measured: str = "Reading"
+) -> Iterator[tuple[Callable[[str], None], Callable[[int], None]]]:
+    """Yields one function that starts a stage, and one that advances `measured` towards `total`."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
@@ -65,7 +67,7 @@ def progress(total: int = 0) -> Iterator[tuple[Callable[[str], None], Callable[[
     def stage(name: str) -> None:
         for task in bars.tasks:
             bars.update(task.id, total=1, completed=1)
-        bars.add_task(name, total=total if total and name == "Reading" else None)
+        bars.add_task(name, total=total if total and name == measured else None)
         if not is_live:
             say(name)
 

@@ -35,6 +35,12 @@ class Space:
         cells = slice(self.start[lexeme], self.start[lexeme + 1])
         return self.context[self.dimension[cells]], self.weight[cells]
 
+    def sum(self, lexemes: Ints) -> Floats:
+        """The sum of some lexemes' vectors, with a weight for each dimension."""
+        cells, total = self.cells(np.sort(lexemes)[::-1]), np.zeros(len(self.context))
+        csr_todense(len(cells) - 1, 0, cells, self.dimension, self.weight, total)
+        return total
+
     def dots(self, lexemes: Ints, dense: Floats) -> Floats:
         """The product of each lexeme's vector with one that has a weight for each dimension."""
         descending, which = distinct(-lexemes)

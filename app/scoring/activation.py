@@ -17,7 +17,7 @@ from app.store.knowledge import KnowledgeBase, StoredEvent
 
 def events(kb: KnowledgeBase, asked: Events) -> dict[str, Any]:
     kb.require_events()
-    reader = Reader(kb, asked.input)
+    reader = Reader(kb, asked)
     role = parse_role(asked.role, kb.language) if asked.role else None
     pos = asked.pos or (role.pos if role else None)
     words = [read_word(reader, "cue", text, pos) for text in asked.cue]
@@ -35,7 +35,13 @@ def events(kb: KnowledgeBase, asked: Events) -> dict[str, Any]:
         lists = {cue: _among(_cued_by(kb, cue), required) for cue in cues} if required else None
         (found,) = most_active(kb, [cues], asked.offset + asked.limit, asked.offset, lists)
     names = [kb.lexicon.name(cue) for cue in cues]
-    return {"cues": names, **word_status([*words, *others]), "events": found}
+    instances = kb.lexicon.instances[cues].tolist()
+    return {
+        "cues": names,
+        "cue_instances": instances,
+        **word_status([*words, *others]),
+        "events": found,
+    }
 
 
 def _participant(kb: KnowledgeBase, text: str) -> tuple[Role, str]:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from app.errors import GekError
 from app.scoring.parameters import Shift
-from app.scoring.words import POS_NAMES
 from app.store.knowledge import KnowledgeBase
 from app.store.lexicon import NO_LEXEME
 from app.tables.table import Table
 from loaders.languages import fold
+from loaders.tags import pos_named
 
 _SHORTEST_BASE = 3
 _LAST_UMLAUT = re.compile(r"[äöü](?=[^äöü]*$)")
@@ -31,7 +31,7 @@ def affix_pairs(kb: KnowledgeBase, asked: Shift) -> Table:
     if not prefix and not suffix:
         raise GekError("Give a table of `base` and `derived`, or a `prefix` or `suffix`.")
     lexicon, records = kb.lexicon, []
-    for pos in POS_NAMES[asked.pos] if asked.pos else "nvar":
+    for pos in pos_named(asked.pos or "") or "nvar":
         for lexeme in lexicon.starting_with(prefix, pos):
             if not (lemma := lexicon.lemmas[lexeme]).endswith(suffix):
                 continue

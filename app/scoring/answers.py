@@ -56,7 +56,9 @@ class Answers:
 
     def put_min_fillers(self, rows: Sequence[int], smallest: Ints) -> None:
         self.put("min_fillers", rows, smallest)
-        for i in ((smallest < ENOUGH_FILLERS) & (smallest > 0)).nonzero()[0].tolist():
+        for i in (smallest < ENOUGH_FILLERS).nonzero()[0].tolist():
+            if self.status[rows[i]] == "no_evidence":
+                continue
             fillers = "1 filler" if smallest[i] == 1 else f"{smallest[i]} fillers"
             self.flag(rows[i], "thin", f"a prototype has only {fillers}")
 

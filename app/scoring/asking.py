@@ -17,6 +17,7 @@ from app.settings import check_limit
 from app.store.catalogue import Version
 from app.store.database import DroppedError
 from app.store.knowledge import KnowledgeBase, Library
+from app.tables.columns import ColumnError
 from app.tables.read import read_table
 from app.tables.table import Dialect, Table
 from loaders.manifest import GEK_VERSION
@@ -73,6 +74,8 @@ def provenance(kb: KnowledgeBase, parameters: Common) -> dict[str, Any]:
     model = {name: getattr(parameters, name, None) for name in ("model", "k")}
     if not isinstance(parameters, Scoring):
         model = {"model": "paper", "k": None}
+    if model["model"] == "adaptive" and (imported := kb.version.manifest["imported"]):
+        model["vectors"] = imported["name"]
     return {
         "kb": str(kb.version),
         "kb_hash": kb.version.kb_hash,
@@ -105,6 +108,17 @@ def read_input(
         raise GekError("Give a table or an affix, not both.")
     wanted = wanted_by(question, parameters)
     return read_table(data, wanted, parameters.sheet, parameters.encoding, is_json), parameters
+
+
+def table_columns(question: Question, data: bytes, parameters: Tabular) -> dict[str, Any]:
+    """A table's headers, and for each field the header that would be read as it."""
+    wanted = wanted_by(question, parameters)
+    try:
+        header = read_table(data, wanted, parameters.sheet, parameters.encoding).header
+    except ColumnError as error:
+        header = list(error.header)
+    found = {name: [header[lists[0][0]]] for name, lists in wanted.candidates(header).items()}
+    return {"columns": [name for name in header if name.strip()], "fields": found}
 
 
 def score(library: Library, question: Question, table: Table, parameters: Tabular) -> Scored:
@@ -154,5 +168,8 @@ def as_table(lookup: Lookup, answer: dict[str, Any]) -> Table:
     )
     for name, value in answer.items():
         if name != lookup.name:
-            table.add(name, [" ".join(value) if isinstance(value, list) else value] * len(records))
+            table.add(
+                name,
+                [" ".join(map(str, value)) if isinstance(value, list) else value] * len(records),
+            )
     return table

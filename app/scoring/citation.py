@@ -41,8 +41,9 @@ def citation(version: Version, models: Sequence[str] = ("paper",), k: int = DEFA
             f"events seen fewer than {options['min_event_count']} times count as unseen"
         )
     paragraph = (
-        f"Scores were computed with gek {GEK_VERSION}, using its `paper` model (k = {k} "
-        "fillers per prototype), an implementation of Chersoni, Lenci and Blache (2017). The "
+        f"Scores were computed with gek {GEK_VERSION}, an implementation of Chersoni, Lenci and "
+        f"Blache (2017), using its {' and '.join(f'`{m}`' for m in models)} model"
+        f"{'s' * (len(models) > 1)} with k = {k} fillers per prototype. The "
         f"knowledge base {version} (hash {version.kb_hash}) was counted from {sizes['tokens']:,} "
         f"tokens of parsed {language_of(options['lang']).name} text ({files}). It holds "
         f"{sizes['instances']:,} verb instances, {sizes['events']:,} distinct events and "
@@ -50,6 +51,13 @@ def citation(version: Version, models: Sequence[str] = ("paper",), k: int = DEFA
         f"{options['min_word_count']} times. The implementation departs from the paper as "
         f"follows: {'; '.join(departures)}."
     )
+    if "adaptive" in models:
+        imported = manifest["imported"]
+        paragraph += (
+            " The `adaptive` model is gek's own. It replaces the paper's thematic fit with a "
+            "logistic function of a role-filler network's score, a prototype cosine over the "
+            "network's vectors, and the corpus counts; the network was trained on the same events."
+        ) + (f" It also used the pretrained vectors {imported['name']}." if imported else "")
     escaped = str(version).replace("_", r"\_")
     software = (
         f"@misc{{gek-{re.sub(r'[^A-Za-z0-9]+', '-', str(version))},\n"

@@ -12,9 +12,10 @@ from app.model.roles import CORE, Role, parse_role
 from app.model.situation import assignments, interpretation, unify
 from app.scoring.activation import most_active
 from app.scoring.answers import Answers, Fields
-from app.scoring.events import Events, Scorer, check_roles
+from app.scoring.events import Events, check_roles
 from app.scoring.expectation import expected_fillers
 from app.scoring.parameters import Comprehension
+from app.scoring.scorer import Scorer
 from app.scoring.semcomp import SCORES, put_scores
 from app.scoring.steps import Heard, Step, read_steps
 from app.scoring.words import Reader, Word
@@ -30,7 +31,7 @@ _FULL_EVENT = 3
 
 
 def comprehend(kb: KnowledgeBase, fields: Fields, parameters: Comprehension) -> Answers:
-    scorer, reader = Scorer.of(kb, parameters), Reader(kb, parameters.input)
+    scorer, reader = Scorer.of(kb, parameters), Reader(kb, parameters)
     steps = read_steps(kb, reader, fields, parameters.roles)
     if parameters.explain:
         check_limit("max_explained", len(steps) * parameters.k)

@@ -10,8 +10,9 @@ from app.model import composition, covert
 from app.model.arrays import Floats, Ints, ranked, tied
 from app.model.roles import DOBJ, HEAD, NSUBJ, XCOMP, Role
 from app.scoring.answers import Answers, Fields
-from app.scoring.events import Events, Scorer
+from app.scoring.events import Events
 from app.scoring.parameters import Scoring
+from app.scoring.scorer import Scorer
 from app.scoring.semcomp import TRIPLE, by_roles_present, read_roles
 from app.scoring.words import Reader
 from app.settings import check_limit
@@ -23,7 +24,7 @@ _RANKING = {"verb": "candidate"} | {name: f"candidate_{name}" for name in ("thet
 
 
 def covert_event(kb: KnowledgeBase, fields: Fields, parameters: Scoring) -> Answers:
-    scorer, reader = Scorer.of(kb, parameters), Reader(kb, parameters.input)
+    scorer, reader = Scorer.of(kb, parameters), Reader(kb, parameters)
     sizes = [len(candidates) for candidates in fields["candidates"]]
     check_limit("max_candidates", max(sizes, default=0), GekError.status)
     check_limit("max_readings", sum(size or parameters.k for size in sizes))
@@ -31,7 +32,7 @@ def covert_event(kb: KnowledgeBase, fields: Fields, parameters: Scoring) -> Answ
     answers = Answers(len(sizes), (*_SCORES, *_COERCION, "ranking", *explained))
     answers.columns["ranking"] = [[] for _ in sizes]
     answers.spread = ("ranking", _RANKING)
-    words = read_roles(kb, reader, fields, TRIPLE, answers)
+    words = read_roles(kb, reader, fields, TRIPLE, (HEAD, DOBJ), answers)
     for roles, rows, triples in by_roles_present(words, answers):
         typed = [fields["candidates"][row] for row in rows]
         item, verbs, unknown = _candidates(scorer, reader, answers, rows, typed, triples)

@@ -1,7 +1,6 @@
 """theta and sigma for many events of the same roles. Every score is built on this."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, combinations, product
 from typing import Any
@@ -11,59 +10,13 @@ import numpy as np
 from app.errors import GekError
 from app.model import composition
 from app.model.arrays import Floats, Ints
-from app.model.roles import HEAD, PREP, Role
-from app.model.vectors import Fits, thematic_fit
-from app.scoring.listings import filler_records
-from app.scoring.parameters import Scoring
+from app.model.roles import PREP, Role
+from app.scoring.scorer import Scorer
 from app.settings import check_limit
 from app.store.encoding import LEXEME_BITS, MAX_PARTICIPANTS
-from app.store.knowledge import KnowledgeBase
 
 #: Counting an event with a set of prepositions takes a look-up for each subset.
 _MAX_SLOT_MEMBERS = 4
-
-
-@dataclass(frozen=True)
-class Scorer:
-    """A knowledge base with the settings of one request."""
-
-    kb: KnowledgeBase
-    k: int
-    model: str
-
-    @classmethod
-    def of(cls, kb: KnowledgeBase, parameters: Scoring) -> "Scorer":
-        kb.require_events()
-        return cls(kb, parameters.k, parameters.model)
-
-    def fits(self, anchor_role: Role, role: Role, anchors: Ints, words: Ints) -> Fits:
-        """theta(word | role, anchor) for each pair."""
-        space, slots = self.kb.space(role.pos), self.kb.slots(anchor_role, role)
-        return thematic_fit(space, slots, anchors, words, self.k)
-
-    def why_missing(self, anchor_role: Role, role: Role, anchor: int, word: int) -> str:
-        lexicon = self.kb.lexicon
-        slot = f"the {role.name} slot of {lexicon.lemmas[anchor]!r}"
-        slot += "" if anchor_role == HEAD else f" as {anchor_role.name}"
-        start = self.kb.space(role.pos).start
-        if not self.kb.slots(anchor_role, role).n_salient[anchor]:
-            return f"{slot} has no filler"
-        if start[word] == start[word + 1]:
-            return f"the vector of {lexicon.lemmas[word]!r} is all zero"
-        return f"the fillers of {slot} have no vectors"
-
-    def explain_fit(
-        self, anchor_role: Role, role: Role, anchor: int, word: int, fit: float
-    ) -> dict[str, Any]:
-        lemmas, slots = self.kb.lexicon.lemmas, self.kb.slots(anchor_role, role)
-        return {
-            "word": lemmas[word],
-            "role": role.name,
-            "anchor": lemmas[anchor],
-            "anchor_role": anchor_role.name,
-            "fit": None if np.isnan(fit) else float(fit),
-            "fillers": filler_records(self.kb, slots, slots.top(anchor, self.k)),
-        }
 
 
 def check_roles(roles: Sequence[Role]) -> None:

@@ -10,10 +10,11 @@ from app.model.roles import parse_role
 from app.model.slots import Slots
 from app.scoring.answers import STATUSES
 from app.scoring.parameters import Fillers, Lexemes
-from app.scoring.words import POS_NAMES, Reader, Word
+from app.scoring.words import Reader, Word
 from app.settings import check_limit
 from app.store.knowledge import KnowledgeBase
 from loaders.languages import fold
+from loaders.tags import pos_named
 
 
 def read_word(
@@ -23,7 +24,9 @@ def read_word(
     check_limit("max_word_length", len(text), GekError.status)
     if not text.strip():
         raise GekError(f"{parameter}: give a word.")
-    word = reader.read(text, POS_NAMES[pos]) if pos else reader.read_any(text, classes)
+    word = (
+        reader.read(text, pos) if (pos := pos_named(pos or "")) else reader.read_any(text, classes)
+    )
     return word._replace(status="unknown_word") if word.is_absent else word
 
 
@@ -46,9 +49,9 @@ def fillers(kb: KnowledgeBase, asked: Fillers) -> dict[str, Any]:
     anchor_role, role = (parse_role(name, kb.language) for name in (asked.anchor_role, asked.role))
     if role.overlaps(anchor_role):
         raise GekError(f"role: {role.name} overlaps the anchor's own role. Name another.")
-    if asked.pos and POS_NAMES[asked.pos] != anchor_role.pos:
+    if asked.pos and pos_named(asked.pos) != anchor_role.pos:
         raise GekError(f"pos: that cannot be the {anchor_role.name}. Set anchor_role instead.")
-    word = read_word(Reader(kb, asked.input), "word", asked.word, anchor_role.pos)
+    word = read_word(Reader(kb, asked), "word", asked.word, anchor_role.pos)
     answer = {"word": None, "anchor_role": anchor_role.name, "role": role.name} | word_status(
         [word]
     )
@@ -64,10 +67,7 @@ def fillers(kb: KnowledgeBase, asked: Fillers) -> dict[str, Any]:
 
 def lexemes(kb: KnowledgeBase, asked: Lexemes) -> dict[str, Any]:
     lexicon, prefix = kb.lexicon, fold(asked.prefix).strip()
-    spans = [
-        lexicon.starting_with(prefix, pos)
-        for pos in (POS_NAMES[asked.pos] if asked.pos else "nvar")
-    ]
+    spans = [lexicon.starting_with(prefix, pos) for pos in pos_named(asked.pos or "") or "nvar"]
     found = np.concatenate([np.arange(span.start, span.stop) for span in spans])
     page = found[np.argsort(-lexicon.tokens[found], kind="stable")][asked.offset :][: asked.limit]
     records = [

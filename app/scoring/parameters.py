@@ -7,9 +7,12 @@ from dataclasses import MISSING, dataclass, field
 from typing import Any, Literal
 
 DEFAULT_K = 20
+_KB_HELP = "The knowledge base, as NAME or NAME@VERSION."
 
 FormatName = Literal["json", "csv", "tsv", "xlsx"]
-ModelName = Literal["paper"]
+ModelName = Literal["paper", "adaptive"]
+#: The class behind each model, imported when it is first used.
+MODELS = {"paper": "app.scoring.scorer:Scorer", "adaptive": "app.scoring.adaptive:AdaptiveScorer"}
 Pos = Literal["n", "v", "noun", "verb"]
 AnyPos = Literal["n", "v", "a", "r", "noun", "verb", "adjective", "adverb"]
 
@@ -26,7 +29,7 @@ def public_name(name: str) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Common:
-    kb: str | None = option(None, "The knowledge base, as NAME or NAME@VERSION.")
+    kb: str | None = option(None, _KB_HELP)
     input: Literal["auto", "lemmas", "forms"] = option(
         "auto", "Whether a word such as `found` is a lemma or an inflected form."
     )
@@ -124,3 +127,24 @@ class Fillers(Listing):
 class Lexemes(Listing):
     pos: AnyPos | None = option(None, "Only this word class.")  # type: ignore[assignment]
     prefix: str = option("", "The start of the lemma.", positional=True, example="auth")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Neighbours(Listing):
+    word: str = option(MISSING, "The word.", positional=True, example="book")
+    pos: AnyPos | None = option(None, "The word's class.")  # type: ignore[assignment]
+    space: Literal["syntactic", "window", "dense", "imported"] | None = option(
+        None, "The vectors to compare; by default the first of these that there is."
+    )
+    among: AnyPos | None = option(None, "The neighbours' class, if not the word's own.")
+    min_freq: int = option(0, "Only neighbours of so many tokens.", least=0)
+    role: str | None = option(None, "Take the prototype of this slot of the word, in its place.")
+    anchor_role: str = option("head", "With `role`: the role of the word itself.")
+    k: int = option(DEFAULT_K, "With `role`: the fillers in a prototype.", least=1, limit="max_k")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Citation:
+    kb: str | None = option(None, _KB_HELP)
+    model: ModelName = option("paper", "The model to describe.")
+    k: int = option(DEFAULT_K, "The fillers in a prototype.", least=1)

@@ -11,10 +11,11 @@ from app.model.polarity import polarity as score_words
 from app.model.polarity import pulls
 from app.scoring.answers import Answers, Fields
 from app.scoring.parameters import Norms, Shift
-from app.scoring.words import POS_NAMES, Reader, Word, lexemes_of
+from app.scoring.words import Reader, Word, lexemes_of
 from app.store import norms as norm_store
 from app.store.knowledge import KnowledgeBase
 from app.store.lexicon import NO_LEXEME
+from loaders.tags import pos_named
 
 _CONTEXTS_SHOWN = 10
 #: A word's controls are the so many of its class that are nearest to it in frequency.
@@ -56,7 +57,7 @@ class Rater:
 
     def flag_gaps(self, answers: Answers, rows: list[int], scores: dict[str, Floats]) -> None:
         missing = np.isnan(list(scores.values()))
-        for i in missing.any(axis=0).nonzero()[0].tolist():
+        for i in np.flatnonzero(missing.any(axis=0)).tolist():
             norms = ", ".join(norm for norm, gap in zip(scores, missing[:, i], strict=True) if gap)
             status = "no_evidence" if missing[:, i].all() else "thin"
             answers.flag(rows[i], status, f"no context is rated for {norms}")
@@ -87,7 +88,8 @@ class Rater:
         """Each context of either word, and its share of the derived word's mass less the base's."""
         (old, before), (new, after) = self.space.vector(base), self.space.vector(derived)
         contexts, which = np.unique(np.append(old, new), return_inverse=True)
-        return contexts, np.bincount(which, np.append(-before / before.sum(), after / after.sum()))
+        shares = np.append(-before / before.sum(), after / after.sum())
+        return contexts, np.bincount(which, shares).astype(np.float64)
 
     def controls(self, pairs: Ints) -> Ints:
         """For each word of each pair, the words of its class that are nearest in frequency."""
@@ -116,14 +118,14 @@ def _largest(values: Floats) -> list[int]:
 def _read(reader: Reader, fields: Fields, name: str, asked: Norms) -> list[Word]:
     words = []
     for row, (text, tag) in enumerate(zip(fields[name], fields["pos"], strict=True)):
-        if (pos := POS_NAMES.get(tag.strip().lower() or asked.pos or "")) is None:
+        if (pos := pos_named(tag.strip() or asked.pos or "")) is None and tag.strip():
             raise CellError(row, "pos", f"Write {tag!r} as noun, verb, adjective or adverb.")
         words.append(reader.read(text, pos) if pos else reader.read_any(text, "nvar"))
     return words
 
 
 def polarity(kb: KnowledgeBase, fields: Fields, asked: Norms) -> Answers:
-    rater, words = Rater(kb, asked), _read(Reader(kb, asked.input), fields, "word", asked)
+    rater, words = Rater(kb, asked), _read(Reader(kb, asked), fields, "word", asked)
     answers = rater.answers(len(words), ("", "_coverage", "_l1"))
     rater.add_words(answers, "word", words)
     rows = list(filter(answers.is_scorable, range(len(words))))
@@ -140,7 +142,7 @@ def polarity(kb: KnowledgeBase, fields: Fields, asked: Norms) -> Answers:
 
 
 def shift(kb: KnowledgeBase, fields: Fields, asked: Shift) -> Answers:
-    rater, reader = Rater(kb, asked), Reader(kb, asked.input)
+    rater, reader = Rater(kb, asked), Reader(kb, asked)
     derived = _read(reader, fields, "derived", asked)
     bases = [_base(reader, text, word) for text, word in zip(fields["base"], derived, strict=True)]
     endings = ("_shift", "_base", "_derived", "_l1_shift", "_control_shift")

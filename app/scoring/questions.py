@@ -137,6 +137,13 @@ LOOKUPS = {
             ("lemma", "count", "lmi"),
         ),
         Lookup(
+            "neighbours",
+            "The words nearest to a word, or to the prototype of its slot.",
+            p.Neighbours,
+            "app.scoring.neighbours:neighbours",
+            ("lexeme", "lemma", "pos", "freq", "cosine"),
+        ),
+        Lookup(
             "lexemes",
             "The nouns and verbs of a knowledge base, commonest first.",
             p.Lexemes,

@@ -8,8 +8,9 @@ from app.model import composition
 from app.model.arrays import Ints
 from app.model.roles import DOBJ, HEAD, NSUBJ, Role, parse_role
 from app.scoring.answers import Answers, Fields
-from app.scoring.events import Events, Scorer, check_roles
+from app.scoring.events import Events, check_roles
 from app.scoring.parameters import WithRoles
+from app.scoring.scorer import Scorer
 from app.scoring.words import Reader, Word, lexemes_of
 from app.store.knowledge import KnowledgeBase
 
@@ -31,11 +32,14 @@ def semcomp(kb: KnowledgeBase, fields: Fields, parameters: WithRoles) -> Answers
     further = (name for name in fields if name not in (*TRIPLE, "sentence"))
     roles = TRIPLE | {name: parse_role(name, kb.language) for name in further}
     check_roles(list(roles.values()))
+    scorer = Scorer.of(kb, parameters)
     explained = ("explain",) if parameters.explain else ()
     answers = Answers(len(fields["verb"]), (*SCORES, *_TRIPLE_FACTORS, *explained))
-    words = read_roles(kb, Reader(kb, parameters.input), fields, roles, answers)
+    is_triple = len(roles) == len(TRIPLE) and not any(fields["sentence"])
+    needed = (HEAD, DOBJ) if is_triple else (HEAD,)
+    words = read_roles(kb, Reader(kb, parameters), fields, roles, needed, answers)
     for present, rows, lexemes in by_roles_present(words, answers):
-        events = Events(Scorer.of(kb, parameters), present, lexemes)
+        events = Events(scorer, present, lexemes)
         put_scores(answers, rows, events)
         for name, (anchor_role, role) in _TRIPLE_FACTORS.items():
             if anchor_role in present and role in present:
@@ -44,15 +48,19 @@ def semcomp(kb: KnowledgeBase, fields: Fields, parameters: WithRoles) -> Answers
 
 
 def read_roles(
-    kb: KnowledgeBase, reader: Reader, fields: Fields, roles: Mapping[str, Role], answers: Answers
+    kb: KnowledgeBase,
+    reader: Reader,
+    fields: Fields,
+    roles: Mapping[str, Role],
+    needed: Sequence[Role],
+    answers: Answers,
 ) -> dict[Role, list[Word]]:
-    """The word in each role of each row. A triple needs its verb and its object."""
+    """The word in each role of each row. One that is not `needed` may be absent."""
     words = {name: reader.column(fields[name], role.pos) for name, role in roles.items()}
     if any(fields["sentence"]):
         from app.scoring.sentences import fill_from_sentences
 
         fill_from_sentences(kb, reader, fields, roles, words, answers)
-    needed = (HEAD, DOBJ) if len(roles) == len(TRIPLE) else (HEAD,)
     for name, role in roles.items():
         answers.add_words(name, words[name], optional=role not in needed)
     return {role: words[name] for name, role in roles.items()}
@@ -87,12 +95,12 @@ def put_scores(answers: Answers, rows: list[int], events: Events) -> None:
     ):
         answers.put(name, rows, values)
     answers.put("n_factors", rows, [None if gap else n_factors for gap in is_missing.tolist()])
-    answers.put_min_fillers(rows, events.n_fillers.min(axis=1))
     for i in np.isnan(cost).nonzero()[0].tolist():
         if is_missing[i]:
             answers.flag(rows[i], "no_evidence", *events.why_missing(i))
         else:
             note = "theta and sigma are both 0, so the cost has no bound"
             answers.flag(rows[i], "zero_weight", note)
+    answers.put_min_fillers(rows, events.n_fillers.min(axis=1))
     if "explain" in answers.columns:
         answers.put("explain", rows, [events.explain(i) for i in range(len(rows))])

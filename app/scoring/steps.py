@@ -53,6 +53,9 @@ def read_steps(kb: KnowledgeBase, reader: Reader, fields: Fields, mode: str) -> 
         if _is_sentence(c)
     ]
     parsed = sentences.parse(kb, texts) if texts else {}
+    if mode != "parse" and (missed := _missed_verbs(reader, spoken, needed, parsed)):
+        again = sentences.parse(kb, missed.values())
+        parsed |= {text: again[longer] for text, longer in missed.items()}
     steps: list[Step] = []
     for row, cell in enumerate(fields["context"]):
         name = "context"
@@ -84,10 +87,13 @@ def _pairs(cell: Any) -> list[tuple[str, str]]:
     for one in cell if isinstance(cell, list) else [None]:
         if isinstance(one, str):
             one = dict(zip(("role", "word"), one.rpartition("=")[::2], strict=True))
-        role, word = (
-            (one.get("role") or "", one.get("word")) if isinstance(one, dict) else ("", None)
-        )
-        if not isinstance(role, str) or not isinstance(word, str) or one.keys() - {"role", "word"}:
+        given = one if isinstance(one, dict) else {}
+        role, word = given.get("role") or "", given.get("word")
+        if (
+            not isinstance(role, str)
+            or not isinstance(word, str)
+            or given.keys() - {"role", "word"}
+        ):
             raise GekError('Give each word as {"word": "author", "role": "agent"} or agent=author.')
         check_limit("max_word_length", max(len(word), len(role)))
         pairs.append((role, word))
@@ -143,6 +149,24 @@ def _texts_to_parse(kb: KnowledgeBase, words: Sequence[str], mode: str) -> list[
         "" if word.lower() in closed else prefix + "." * (prefix[-1:] not in ".!?")
         for word, prefix in zip(words, prefixes, strict=True)
     ]
+
+
+def _missed_verbs(
+    reader: Reader,
+    spoken: Mapping[int, Sequence[str]],
+    needed: Mapping[int, Sequence[str]],
+    parsed: "Mapping[str, Sentence]",
+) -> dict[str, str]:
+    """Verbless prefixes that end in what is mostly a verb, each with a dummy object added.
+
+    A parser takes "The chef cut." for a noun phrase, and "The chef cut it." for a clause.
+    """
+    return {
+        text: f"{text.rstrip('.!?')} {reader.language.dummy_object}."
+        for row, words in spoken.items()
+        for word, text in zip(words, needed[row], strict=True)
+        if text and not parsed[text].events and reader.is_mostly_a_verb(word.rstrip(".!?,;:"))
+    }
 
 
 def _heard(reader: Reader, event: "Mapping[str, Mention]") -> list[Heard]:

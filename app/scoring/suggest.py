@@ -6,10 +6,10 @@ from app.errors import CellError
 from app.model.arrays import Floats, Ints
 from app.model.roles import Role, parse_role
 from app.scoring.answers import Answers, Fields
-from app.scoring.events import Scorer
 from app.scoring.expectation import salient_fillers
 from app.scoring.fit import read_role_field
 from app.scoring.parameters import Suggestion
+from app.scoring.scorer import Scorer
 from app.scoring.semcomp import TRIPLE
 from app.scoring.words import Reader
 from app.settings import check_limit
@@ -98,7 +98,7 @@ def suggest(kb: KnowledgeBase, fields: Fields, asked: Suggestion) -> Answers:
     answers.source_rows = rows if asked.pairs > 1 else None
     answers.columns["pair"] = [n % asked.pairs + 1 for n in range(len(rows))]
     roles = read_role_field(kb, fields["role"], Answers(len(fields["role"]), ()), allow_head=True)
-    reader, frames = Reader(kb, asked.input), [dict[Role, int]() for _ in rows]
+    reader, frames = Reader(kb, asked), [dict[Role, int]() for _ in rows]
     used: set[str] = set()
     for name in (name for name in fields if name != "role"):
         role = TRIPLE.get(name) or parse_role(name, kb.language)
@@ -126,10 +126,10 @@ def suggest(kb: KnowledgeBase, fields: Fields, asked: Suggestion) -> Answers:
                 n, "no_evidence", "no pair is left; widen the tolerances or lower min_freq"
             )
         else:
-            for condition, (word, fit) in zip(CONDITIONS, pair, strict=True):
-                used.add(lemma := kb.lexicon.lemmas[word])
+            for condition, (lexeme, fit) in zip(CONDITIONS, pair, strict=True):
+                used.add(lemma := kb.lexicon.lemmas[lexeme])
                 answers.columns[condition][n] = lemma
-                values = (fit, kb.lexicon.tokens.item(word), len(lemma))
+                values = (fit, kb.lexicon.tokens.item(lexeme), len(lemma))
                 for measure, value in zip(_MEASURES, values, strict=True):
                     answers.columns[f"{condition}_{measure}"][n] = value
     answers.notices += _matching(answers)

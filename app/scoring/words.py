@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
 from app.model.arrays import Ints
+from app.scoring.parameters import Common
 from app.store.knowledge import KnowledgeBase
 from app.store.lexicon import CLASS_OF, NO_LEXEME, Reading
 from loaders.languages import fold
@@ -18,10 +20,8 @@ _ENOUGH_INFLECTED, _TINY_SHARE = 10, 0.002
 #: Looking for near spellings is slow, so one table gets them for this many words.
 _MAX_SPELLING_SEARCHES = 100
 _POS_SUFFIX = re.compile(r"(.+)-([nvar])")
-#: The ways to name a word class.
-POS_NAMES = {name: pos for pos, word_class in CLASS_OF.items() for name in (pos, word_class)}
-POS_NAMES |= {"adj": "a", "adv": "r", "nn": "n", "": ""}
 _PHRASE_BREAK = re.compile(r"[ _-]+")
+_SHORTEST_PART = 3
 _EDGE_PUNCTUATION = ".,;:!?\"'"
 
 
@@ -48,10 +48,11 @@ def lexemes_of(words: Sequence[Word]) -> Ints:
 
 
 class Reader:
-    """Reads the words of one request. `mode` is auto, lemmas or forms."""
+    """Reads the words of one request."""
 
-    def __init__(self, kb: KnowledgeBase, mode: str) -> None:
-        self.lexicon, self.language, self.mode = kb.lexicon, kb.language, mode
+    def __init__(self, kb: KnowledgeBase, parameters: Common) -> None:
+        self.lexicon, self.language, self.mode = kb.lexicon, kb.language, parameters.input
+        self._splits_compounds = getattr(parameters, "model", None) == "adaptive"
         self._min_count = kb.version.options["min_word_count"]
         self._searches_left = _MAX_SPELLING_SEARCHES
         self._seen: dict[tuple[str, str], Word] = {}
@@ -95,6 +96,10 @@ class Reader:
         others = sum(tokens.get(name, 0) for name in ("other", "auxiliary", "adjective", "adverb"))
         return text in self.language.articles or others > (1 - _STRAY_SHARE) * sum(tokens.values())
 
+    def is_mostly_a_verb(self, text: str) -> bool:
+        tokens = _tokens_by_class(self.lexicon.readings(fold(text)))
+        return 2 * tokens.get("verb", 0) > sum(tokens.values())
+
     def word(self, lexeme: int, status: str = "ok", note: str = "") -> Word:
         lemma, tokens = self.lexicon.lemmas[lexeme], self.lexicon.tokens.item(lexeme)
         return Word(status, note, lexeme, lemma, tokens)
@@ -126,9 +131,10 @@ class Reader:
         tokens = _tokens_by_class(readings)
         if text in self.language.pronouns or tokens.get("pronoun", 0) > tokens.get("noun", 0):
             return Word("pronoun", f"{typed!r} is a pronoun")
-        if not (
-            typed[0].isupper() and tokens and 3 * tokens.get("name", 0) >= sum(tokens.values())
-        ):
+        # Where every noun has a capital, only the corpus can show that a word is a name.
+        share = Fraction(9, 10) if self.language.capitalises_nouns else Fraction(1, 3)
+        n_names = tokens.get("name", 0)
+        if not (typed[0].isupper() and n_names and n_names >= share * sum(tokens.values())):
             return None
         if self._single(text, readings, "n", self.mode):
             repair = f"write '{text}-n' for the noun, or a pronoun for the name"
@@ -168,6 +174,8 @@ class Reader:
     def _by_head(self, typed: str, text: str, pos: str, mode: str) -> Word | None:
         """A phrase by its head: ice cream by cream, cup of tea by cup, was picking up by pick."""
         parts = [part for part in _PHRASE_BREAK.split(text) if part]
+        if len(parts) < 2 and pos == "n" and self._splits_compounds:
+            parts = self._compound(text, mode)
         if len(parts) < 2:
             return None
         if pos != "v":
@@ -185,6 +193,19 @@ class Reader:
         if word is None or word.lemma is None:
             return word
         return word._replace(status="approximated", note=f"{word.lemma!r} stands in for {typed!r}")
+
+    def _compound(self, text: str, mode: str) -> list[str]:
+        """A word as a known word and a noun: druglord as drug and lord. The longest noun wins."""
+        for cut in range(_SHORTEST_PART, len(text) - _SHORTEST_PART):
+            front, noun = text[:cut], text[cut:]
+            is_word = any(
+                r.lexeme != NO_LEXEME
+                for f in (front, front.removesuffix("s"))
+                for r in self.lexicon.readings(f)
+            )
+            if is_word and self._single(noun, self.lexicon.readings(noun), "n", mode):
+                return [front, noun]
+        return []
 
     def _verb_of(self, parts: list[str]) -> str:
         """The first word that can be a verb and not an auxiliary; failing that, the first."""

@@ -47,6 +47,16 @@ class Version:
     def options(self) -> dict[str, Any]:
         return dict(self.manifest["options"])
 
+    @property
+    def spaces(self) -> list[str]:
+        present = {
+            "syntactic": self.sizes["events"],
+            "window": self.options["window"],
+            "dense": self.manifest["trained"],
+            "imported": self.manifest["imported"],
+        }
+        return [space for space, is_present in present.items() if is_present]
+
     def describe(self) -> dict[str, Any]:
         """A flat record for lists."""
         return {
@@ -56,6 +66,8 @@ class Version:
             "kb_hash": self.kb_hash,
             **{size: self.sizes[size] for size in ("tokens", "instances", "events", "lexemes")},
             **self.options,
+            "spaces": " ".join(self.spaces),
+            "models": "paper adaptive" if self.manifest["trained"] else "paper",
             "published": self.published.isoformat(timespec="seconds"),
             "gek_version": self.manifest["gek_version"],
         }

@@ -32,8 +32,9 @@ class DroppedError(NotFoundError):
 class Database:
     """Connects on first use. With no URL set, that starts the private server."""
 
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
+    def __init__(self, settings: Settings, timed: bool = False) -> None:
+        """`timed` limits the time of each statement, as the service does."""
+        self.settings, self._timed = settings, timed
         self.server = None if settings.database_url else server.PrivateServer(settings.data_dir)
         self.engine = sa.create_engine(
             "postgresql+psycopg://",
@@ -52,6 +53,10 @@ class Database:
     def connect(self) -> psycopg.Connection[Any]:
         """A new connection outside the pool."""
         connection = self._connect_privately(self.server) if self.server else self._connect_by_url()
+        if self._timed:
+            connection.execute(
+                f"SET statement_timeout = {1000 * self.settings.max_statement_seconds}"
+            )
         self._has_connected = True
         return connection
 
@@ -59,7 +64,10 @@ class Database:
         assert self.settings.database_url
         url = self.settings.database_url.get_secret_value().replace("+psycopg://", "://", 1)
         try:
-            parameters = {"connect_timeout": _CONNECT_SECONDS} | conninfo_to_dict(url)
+            parameters = {
+                "connect_timeout": _CONNECT_SECONDS,
+                "tcp_user_timeout": 30_000,
+            } | conninfo_to_dict(url)
         except psycopg.Error:  # Its message may quote the password.
             raise UnavailableError(
                 "GEK_DATABASE_URL is not of the form postgresql://user:password@host/database. "
@@ -188,6 +196,10 @@ def _explain(error: BaseException | None) -> GekError | None:
     reason = _first_line(error)
     if isinstance(error, psycopg.errors.UndefinedTable | psycopg.errors.InvalidSchemaName):
         return DroppedError()
+    if isinstance(error, psycopg.errors.QueryCanceled) and "timeout" in reason:
+        return UnavailableError(
+            "A query took too long. Try again, or raise GEK_MAX_STATEMENT_SECONDS."
+        )
     if isinstance(error, psycopg.errors.DiskFull):
         return UnavailableError(f"The database's disk is full ({reason}). Free some space.")
     if isinstance(error, psycopg.errors.InsufficientPrivilege):

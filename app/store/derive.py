@@ -134,7 +134,7 @@ def matrix_rows(vectors: Table) -> Iterator[pa.RecordBatch]:
 
 
 def vector_rows(
-    lexemes: Ints, dimensions: Ints, weights: Floats, n_dimensions: int, next_part: Ints
+    lexemes: Ints, dimensions: np.ndarray, weights: Floats, n_dimensions: int, next_part: Ints
 ) -> pa.RecordBatch:
     """Sorted cells as `sparsevec` parts. `next_part` is by lexeme, and is brought up to date."""
     is_stored = weights.astype(np.float32) > 0

@@ -50,3 +50,9 @@ def read_sparsevec(data: bytes) -> tuple[NDArray[np.int32], NDArray[np.float32]]
     _, n, _ = _SPARSEVEC_HEADER.unpack_from(data)
     start = _SPARSEVEC_HEADER.size
     return np.frombuffer(data, ">i4", n, start), np.frombuffer(data, ">f4", n, start + 4 * n)
+
+
+def write_vector(half_floats: bytes) -> bytes:
+    """A snapshot's dense vector in pgvector's binary form."""
+    values = np.frombuffer(half_floats, "<f2")
+    return struct.pack(">hh", len(values), 0) + values.astype(">f4").tobytes()

@@ -9,6 +9,7 @@ import numpy as np
 
 from app.errors import GekError
 from app.model.arrays import Ints
+from app.model.network import Network, Weights
 from app.model.roles import CORE, DOBJ, HEAD, NSUBJ, XCOMP, Role, parse_role, role_numbers
 from app.model.slots import Slots
 from app.model.vectors import Space, unit_space
@@ -22,6 +23,11 @@ from loaders.languages import language_of
 if TYPE_CHECKING:
     from app.model.association import Holders
 
+_MAKERS = {
+    "window": "window space. Make one with: gek load PATH --kb NAME --window 5",
+    "dense": "adaptive model or dense vectors. Make them with: gek train --kb {}",
+    "imported": "imported vectors. Add some with: gek vectors load FILE --kb {}",
+}
 _OPEN_VERSIONS = 8
 _OPEN_SLOT_TABLES = 256
 _LEXEMES_PER_READ = 5_000
@@ -54,6 +60,7 @@ class KnowledgeBase:
         self.folder = catalogue.cache_folder(database, version.kb_hash)
         self.slots = lru_cache(_OPEN_SLOT_TABLES)(self._slots)
         self.space = lru_cache(self._space)
+        self.dense = lru_cache(self._dense)
         self._holders = lru_cache(3)(self._read_holders)
 
     def warm(self) -> None:
@@ -64,6 +71,10 @@ class KnowledgeBase:
         for anchor, role in _USUAL_SLOTS if self.version.sizes["events"] else ():
             self.slots(anchor, role)
             self.space(role.pos)
+        for space in {"dense", "imported"}.intersection(self.version.spaces):
+            self.dense(space)
+        if self.version.manifest["trained"]:
+            self.network.embedding.sum()
         self._holders.cache_clear()
 
     def require_events(self) -> None:
@@ -72,6 +83,12 @@ class KnowledgeBase:
                 f"{self.version} has a window space but no events, which need a corpus with a "
                 "dependency parse. It answers polarity, shift and neighbours."
             )
+
+    def require_space(self, space: str) -> None:
+        if space == "syntactic":
+            self.require_events()
+        elif space not in self.version.spaces:
+            raise GekError(f"{self.version} has no {_MAKERS[space].format(self.version.name)}")
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -85,6 +102,25 @@ class KnowledgeBase:
         rows = self.database.read(f"SELECT name FROM {self.schema}.roles ORDER BY id")
         return [name for (name,) in rows]
 
+    @cached_property
+    def role_sizes(self) -> dict[int, int]:
+        """How many distinct instances have each stored role."""
+        query = f"SELECT role, sum(length(instances)) / 4 FROM {self.schema}.holders GROUP BY role"
+        return dict(self.database.read(query))
+
+    @cached_property
+    def network(self) -> Network:
+        from app.store.dense import read_network
+
+        read = partial(read_network, self.database, self.schema, self.lexicon)
+        return cached(self.folder / "network", Network, read)
+
+    def _dense(self, space: str) -> Weights:
+        from app.store.dense import Dense, read_dense
+
+        read = partial(read_dense, self.database, self.schema, space, self.lexicon)
+        return cached(self.folder / space, Dense, read).vectors
+
     def role_numbers(self, role: Role) -> list[int]:
         return role_numbers(role, CORE if role.members[-1] in CORE else self.roles)
 
@@ -96,13 +132,9 @@ class KnowledgeBase:
     @cached_property
     def window_space(self) -> Space:
         """PPMI vectors, each without the word's own lemma as a context."""
-        if not (window := self.version.options["window"]):
-            raise GekError(
-                f"{self.version} has no window space, which norm scores need. "
-                "Make one with: gek load PATH --kb NAME --window 5"
-            )
+        self.require_space("window")
         read = partial(self._read_space, "window_vectors", range(len(self.lexicon.tokens)))
-        return cached(self.folder / f"window-{window}", Space, read)
+        return cached(self.folder / "window", Space, read)
 
     def _read_space(self, table: str, span: range) -> Space:
         sizes = np.zeros(len(self.lexicon.tokens), np.int64)

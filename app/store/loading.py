@@ -135,6 +135,8 @@ class Load(Job):
             for file in files:
                 check_file(file, self.given, options)
             self.stage("Adding up")
+            if base and (base.manifest["trained"] or base.manifest["imported"]):
+                log.info("The dense vectors of %s are not carried over: they fit its counts.", base)
             earlier = self.unpack(base, folder / "base") if base else None
             snapshot = build_snapshot(files, options, folder, self.memory, earlier, self.credit)
             return self.publish(snapshot, base), files

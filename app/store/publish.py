@@ -7,6 +7,7 @@ from pathlib import Path
 import duckdb
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 
@@ -14,7 +15,7 @@ from app.errors import GekError
 from app.model import association
 from app.model.association import VECTOR_ROLES, Holders
 from app.model.roles import role_numbers
-from app.store import catalogue, derive, tables
+from app.store import catalogue, derive, encoding, tables
 from app.store.catalogue import Version
 from app.store.copying import Writer, writing
 from app.store.database import Database
@@ -52,6 +53,7 @@ def publish(
                 stage("Weighing window vectors")
                 sizes["window_words"] = len(vocabulary.lexemes)
                 _write_windows(writer, snapshot, vocabulary, work)
+            _write_learned(writer, snapshot, vocabulary)
             _write_file(writer, packed)
             stage("Indexing")
             for table in tables.version.sorted_tables:
@@ -126,6 +128,19 @@ def _write_windows(
             "No two words keep each other company, so nothing was published. For a small corpus, "
             "lower --min-word-count; otherwise check its tags with `gek inspect`."
         )
+
+
+def _write_learned(writer: Writer, snapshot: Snapshot, vocabulary: Vocabulary) -> None:
+    for space in {"dense", "imported"}.intersection(snapshot.tables):
+        for batch in snapshot.batches(space, 1 << 14):
+            rows = {
+                "space": [space] * len(batch),
+                "lexeme": pc.index_in(batch["lexeme"], vocabulary.names),
+                "vector": [encoding.write_vector(half) for half in batch["vector"].to_pylist()],
+            }
+            writer.copy(tables.dense_vectors, [pa.record_batch(rows)])
+    if "network" in snapshot.tables:
+        writer.copy(tables.network, snapshot.batches("network"))
 
 
 def _write_file(writer: Writer, packed: Path) -> None:

@@ -4,7 +4,7 @@ A version's tables are made when it is published and never change, so a migratio
 alters them must visit every `gek_v<id>` schema.
 """
 
-from pgvector.sqlalchemy import SPARSEVEC
+from pgvector.sqlalchemy import SPARSEVEC, VECTOR
 from sqlalchemy import (
     JSON,
     BigInteger,
@@ -120,5 +120,22 @@ def _sparse_vectors(name: str) -> Table:
 
 vectors = _sparse_vectors("vectors")
 window_vectors = _sparse_vectors("window_vectors")
+#: The spaces are `dense`, which is the network's embedding, and `imported`.
+dense_vectors = Table(
+    "dense_vectors",
+    version,
+    Column("space", Text),
+    Column("lexeme", Integer),
+    Column("vector", VECTOR()),
+    Index("dense_vectors_by_lexeme", "space", "lexeme"),
+)
+#: The network's other arrays, as little-endian float32.
+network = Table(
+    "network",
+    version,
+    Column("name", Text),
+    Column("n_rows", BigInteger),
+    Column("weights", LargeBinary),
+)
 #: The snapshot file that all the rest is derived from.
 snapshot = Table("snapshot", version, Column("part", Integer), Column("data", LargeBinary))

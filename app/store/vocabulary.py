@@ -33,6 +33,12 @@ class Vocabulary:
     roles: list[str]
 
     @property
+    def names(self) -> pa.StringArray:
+        """Each lexeme as `book-n`."""
+        named = pc.binary_join_element_wise(self.lexemes["lemma"], self.lexemes["pos"], "-")
+        return named.combine_chunks()
+
+    @property
     def n_nouns_and_verbs(self) -> int:
         return len(self.lexemes.filter(pc.is_in(self.lexemes["pos"], pa.array(["n", "v"]))))
 

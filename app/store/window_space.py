@@ -17,8 +17,7 @@ def window_rows(
     snapshot: Snapshot, vocabulary: Vocabulary, work: duckdb.DuckDBPyConnection
 ) -> Iterator[pa.RecordBatch]:
     """The table is symmetric, so a word's row and its column have the same sum."""
-    lexemes = vocabulary.lexemes
-    names = pc.binary_join_element_wise(lexemes["lemma"], lexemes["pos"], "-").combine_chunks()
+    names = vocabulary.names
     sums = np.zeros(len(names), np.int64)
     work.execute("CREATE TABLE cells (cell BIGINT, seen BIGINT)")
     for batch in snapshot.batches("windows"):

@@ -9,6 +9,7 @@ from statsmodels.regression.linear_model import OLS
 
 from app.errors import GekError
 from app.model.arrays import Floats
+from app.scoring.answers import STATUSES
 from app.scoring.asking import Scored
 from app.studies import report
 from app.tables.columns import plain
@@ -48,8 +49,11 @@ def regress(scored: Scored, outcome: str, score: str, reference: str | None) -> 
     dropped, kept = [], np.isfinite(sum(columns.values()))
     for row in range(len(kept)):
         if not kept[row] or (classes is not None and not classes[row]):
-            why = ours["note"][row] if not kept[row] else "it has no class"
-            dropped.append({"row": row + 1, "status": ours["status"][row], "why": why})
+            status = ours["status"][row] if ours["status"][row] in STATUSES[:2] else "no_evidence"
+            reason, note = (
+                ("no_class", "it has no class") if kept[row] else (status, ours["note"][row])
+            )
+            dropped.append({"row": row + 1, "status": reason, "why": note})
             kept[row] = False
     if n_thin := sum(status == "thin" for status in np.array(ours["status"], str)[kept]):
         notes.append(

@@ -8,12 +8,15 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any
 
+import numpy as np
+
 from app.errors import GekError
 from app.tables.columns import plain
 from app.tables.numbers import number, numbers
 from app.tables.read import cell_text, read_rows, table_from_rows
 from app.tables.table import Table
 from loaders.languages import fold
+from loaders.tags import pos_named
 
 _NORMS = {
     "valence": "valence|valency|valenz|val|v",
@@ -28,13 +31,9 @@ _NORMS = {
 _ENDINGS = ("", r"_?mean(?:_sum|_all)?", r"_?m")
 _WORD_HEADERS = ("word", "words", "lemma", "wort", "term", "word_lower", "german", "english")
 _POS_HEADERS = ("pos", "word_class", "wortart", "part_of_speech")
-_POS = {
-    "n": r"n|nn|nns|nouns?|nomen|substantiv",
-    "v": r"v|vb.?|vv.*|verbs?",
-    "a": r"a|adj.*|jj.?",
-    "r": r"r|adv.*|rb.?",
-}
 _LABELS = {"positive": "1", "pos": "1", "negative": "-1", "neg": "-1", "neutral": "0"}
+_COMMENT = re.compile(r"#\s|;")
+_TOTALS = ("total", "sum", "mean", "average", "summe", "gesamt", "mittelwert")
 _SENSE = re.compile(r"(.+?)\s*\(.*\)")
 _NORM_NAME = re.compile(r"[a-z][a-z0-9_]{0,39}")
 
@@ -58,7 +57,8 @@ class NormReader:
             table.add("its name", [_polarity_of_list(name, table)] * len(table))
             norms = {"polarity": [len(table.header) - 1]}
         named = (
-            f"{n} = {', '.join(table.header[i] for i in at)}" for n, at in (places | norms).items()
+            f"{n} = {', '.join(table.header[i] or f'column {i + 1}' for i in at)}"
+            for n, at in (places | norms).items()
         )
         self.readings.append(f"{name}: {'; '.join(named)}")
         tags = table.columns[places["pos"][0]] if "pos" in places else [""] * len(table)
@@ -69,8 +69,11 @@ class NormReader:
                 table.columns[place] = [
                     _LABELS.get(str(c).lower(), c) for c in table.columns[place]
                 ]
-            ratings = sum(numbers(table, place) for place in at) / len(at)
-            for key, rating in zip(keys, ratings.tolist(), strict=True):  # type: ignore[union-attr]
+            ratings = np.mean([numbers(table, place) for place in at], axis=0)
+            if _ends_in_a_total(keys[-1][0] if keys else "", ratings):
+                ratings[-1] = math.nan
+                self.counts["last rows of totals, left out"] = 1
+            for key, rating in zip(keys, ratings.tolist(), strict=True):
                 if math.isnan(rating):
                     self.counts[f"rows with no {norm}"] += 1
                 elif key[0]:
@@ -78,10 +81,7 @@ class NormReader:
 
     def _key(self, cell: Any, tag: Any) -> tuple[str, str, bool]:
         word, _, attached = " ".join(cell_text(cell).split()).partition("|")
-        tag = (attached or cell_text(tag)).strip().lower()
-        pos = (
-            next((pos for pos, tags in _POS.items() if re.fullmatch(tags, tag)), "") if tag else ""
-        )
+        pos = pos_named(attached or cell_text(tag)) or ""
         self.counts["rows"] += 1
         self.counts["rows with no word"] += not word
         self.counts["rows with a part of speech"] += bool(pos)
@@ -99,11 +99,9 @@ class NormReader:
     def _merge(
         self, norm: str, values: dict[tuple[str, str, bool], list[float]]
     ) -> dict[str, float]:
-        written, merged, senses = (
-            {word for word, _, _ in values},
-            defaultdict(list),
-            defaultdict(list),
-        )
+        merged: dict[str, list[float]] = defaultdict(list)
+        senses: dict[str, list[float]] = defaultdict(list)
+        written = {word for word, _, _ in values}
         counts: Counter[str] = Counter()
         for (word, pos, is_sense), ratings in values.items():
             if not pos and word.istitle() and word.lower() in written:
@@ -115,8 +113,20 @@ class NormReader:
             rule = "left out for the word's own row" if key in merged else "averaged"
             counts[f"sense rows {rule}"] += len(ratings)
         counts["duplicate rows, averaged"] = sum(len(ratings) - 1 for ratings in merged.values())
-        self.counts |= counts
+        self.counts = self.counts | counts
         return {key: fmean(ratings) for key, ratings in sorted((senses | merged).items())}
+
+
+def _ends_in_a_total(last_word: str, ratings: np.ndarray) -> bool:
+    """ "Total" and "mean" are also words that people rate, so the number must fit too."""
+    if (
+        len(ratings) < 3
+        or fold(last_word).strip(":") not in _TOTALS
+        or np.isnan(ratings[:-1]).all()
+    ):
+        return False
+    sums = [np.nansum(ratings[:-1]), np.nanmean(ratings[:-1])]
+    return bool(np.isclose(ratings[-1], sums, atol=0.006).any())
 
 
 def _is_number(cell: Any) -> bool:
@@ -124,34 +134,41 @@ def _is_number(cell: Any) -> bool:
     return value is not None and not math.isnan(value)
 
 
+def _is_numeric(cells: Sequence[Any]) -> bool:
+    """Whether numbers outweigh text. Missing values count as neither."""
+    n_numbers = sum(map(_is_number, cells))
+    return n_numbers > 0 and 2 * n_numbers >= sum(number(cell) is None for cell in cells)
+
+
 def _read(data: bytes, sheet: str | None, encoding: str) -> tuple[Table, bool]:
     """The header is the row before the first one that has numbers where most rows do."""
-    rows, dialect = read_rows(data, sheet, encoding)
-    rows = [
-        (line, row)
-        for line, row in rows
-        if not str(row[0]).startswith(("#", "; ", ";;")) and row[0] != ";"
-    ]
-    if not rows:
+    numbered, dialect = read_rows(data, sheet, encoding)
+    numbered = [(line, row) for line, row in numbered if not _COMMENT.match(str(row[0]))]
+    if not (rows := [row for _, row in numbered]):
         raise GekError("The file has no rows.")
-    sample, width = rows[-200:], max(len(row) for _, row in rows)
-    numeric = [
-        i
-        for i in range(width)
-        if 2 * sum(len(r) > i and _is_number(r[i]) for _, r in sample) >= len(sample)
-    ]
+    width = max(map(len, rows))
+    numeric = [i for i in range(width) if _is_numeric([r[i] for r in rows[-200:] if len(r) > i])]
     if numeric:
-        first = next(
-            n
-            for n, (_, row) in enumerate(rows)
-            if 2 * sum(len(row) > i and _is_number(row[i]) for i in numeric) > len(numeric) - 1
-            and (n or not {plain(str(cell)) for cell in row} >= {"word", "pos"})
-        )
-        has_header = first > 0 and sum(map(bool, rows[first - 1][1])) >= min(2, len(numeric))
+        is_data = (any(len(row) > i and _is_number(row[i]) for i in numeric) for row in rows)
+        headers = (n for n, row in enumerate(rows[:50]) if _names_columns(row))
+        first = next(headers, -1) + 1 or list(is_data).index(True)
+        has_header = first > 0 and sum(map(bool, rows[first - 1])) >= min(2, len(numeric))
     else:
-        first = has_header = plain(str(rows[0][1][0])) in _WORD_HEADERS
-    header = rows[first - 1] if has_header else (0, [f"column {i + 1}" for i in range(width)])
-    return table_from_rows([header, *rows[first:]], header[0], dialect), has_header
+        first = has_header = plain(str(rows[0][0])) in _WORD_HEADERS
+    header = numbered[first - 1] if has_header else (0, [f"column {i + 1}" for i in range(width)])
+    return table_from_rows([header, *numbered[first:]], header[0], dialect), has_header
+
+
+def _names_columns(row: Sequence[Any]) -> bool:
+    """Whether a row has a word's header, another one, and no number."""
+    names = [plain(str(cell)) for cell in row if cell != ""]
+    is_text = all(number(cell) is None or cell == "" for cell in row)
+    return (
+        is_text
+        and len(names) > 1
+        and names[1] not in _LABELS
+        and not set(names).isdisjoint(_WORD_HEADERS)
+    )
 
 
 def _locate(table: Table, has_header: bool, mapped: Sequence[str]) -> dict[str, list[int]]:
@@ -164,11 +181,7 @@ def _locate(table: Table, has_header: bool, mapped: Sequence[str]) -> dict[str, 
             raise GekError(f"--column: write {text!r} as NORM=COLUMN, such as valence=EMO_MEAN.")
         wanted = [columns] if columns in table.header else columns.split(",")
         places[name] = [_place(table, one) for one in wanted]
-    numeric = [
-        i
-        for i, column in enumerate(table.columns)
-        if 2 * sum(map(_is_number, column[:200])) >= len(column[:200])
-    ]
+    numeric = [i for i, column in enumerate(table.columns) if _is_numeric(column[:200])]
     textual = [i for i in range(len(names)) if i not in numeric]
     if "word" not in places:
         found = [names.index(name) for name in _WORD_HEADERS if name in names]

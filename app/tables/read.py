@@ -60,8 +60,9 @@ def read_rows(
         return (sheets[filled[0]] if filled else []), Dialect("xlsx")
     text = decode(data, encoding)
     lines = [line for line in text[-(1 << 16) :].splitlines() if line.strip()]
+    counts = {d: sum(d in line for line in lines) for d in "\t;,"}
     delimiter = next(
-        (d for d in "\t;," if sum(d in line for line in lines) > 0.8 * len(lines)), "\t"
+        (d for d, n in counts.items() if n > 0.6 * max(counts.values()) > 0.2 * len(lines)), "\t"
     )
     return list(_filled(csv_rows(text, delimiter))), Dialect(delimiter=delimiter)
 

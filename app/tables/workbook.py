@@ -53,7 +53,7 @@ def open_sheets(
     @cache
     def load(name: str) -> Any:
         try:
-            return workbook.get_sheet_by_name(name)
+            return workbook.get_sheet_by_name(name, load_merged_cells=False)
         except CalamineError as error:
             raise GekError(damaged.format(error)) from None
 

@@ -1,0 +1,49 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: serve test test-all lint bench stress starter lock
+
+# Further options go in ARGS, as in: make serve ARGS="--port 9000"
+serve: .venv/run
+	$(BIN)/gek serve $(ARGS)
+
+test: .venv/dev
+	$(BIN)/pytest $(ARGS)
+
+# Also the tests that need ../shared, Chromium, git and the package index.
+test-all: .venv/dev
+	$(BIN)/pytest -m "" $(ARGS)
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/dev
+	$(BIN)/python -m benchmarks $(ARGS)
+
+stress: .venv/dev
+	$(BIN)/pytest -s benchmarks/stress.py $(ARGS)
+
+starter: .venv/run
+	$(BIN)/gek load ../shared/corpora/en --kb starter-build --credit "$$(cat app/starter/CREDITS.txt)"
+	$(BIN)/gek train --kb starter-build
+	$(BIN)/gek export starter-build -o app/starter/starter.gek
+
+lock: $(BIN)/uv
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --all-extras --no-header --no-annotate \
+		pyproject.toml -o constraints.txt
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install -q --disable-pip-version-check uv
+
+.venv/run: pyproject.toml constraints.txt | $(BIN)/uv
+	$(BIN)/uv pip install -q --python $(BIN)/python --compile-bytecode -c constraints.txt -e .
+	touch $@
+
+.venv/dev: .venv/run
+	$(BIN)/uv pip install -q --python $(BIN)/python --compile-bytecode -c constraints.txt -e ".[dev]"
+	$(BIN)/python tests/install_pipelines.py
+	touch $@

@@ -1,0 +1,39 @@
+"""`python -m benchmarks [PART...]` prints one table. It uses a data folder of its own."""
+
+import os
+import pkgutil
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # As gek sets it; the baselines are faster so, too.
+
+from benchmarks.harness import gek
+
+USUAL = {
+    "load": "loading:whole_load",
+    "formats": "loading:formats",
+    "requests": "queries:single_requests",
+    "batch": "queries:batch",
+    "sheets": "queries:sheets",
+    "features": "features:every_feature",
+    "text": "features:text",
+    "page": "features:page",
+}
+PARTS = USUAL | {"scale": "scale:scale", "gpt2": "gpt2:compare"}
+
+if unknown := set(sys.argv[1:]) - set(PARTS):
+    sys.exit(f"No part {unknown.pop()}. Choose from: {', '.join(PARTS)}.")
+folder = Path(tempfile.mkdtemp(prefix="gek-bench-", dir="/tmp"))
+for name in [name for name in os.environ if name.startswith("GEK_")]:
+    del os.environ[name]
+os.environ["GEK_DATA_DIR"] = str(folder)
+try:
+    gek("db", "start")
+    print("| work | measured | against | target |\n|---|---|---|---|")
+    for part in sys.argv[1:] or USUAL:
+        pkgutil.resolve_name(f"benchmarks.{PARTS[part]}")(folder)
+finally:
+    gek("db", "stop")
+    shutil.rmtree(folder)

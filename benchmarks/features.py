@@ -1,0 +1,192 @@
+"""Every other feature, small and large, through each interface."""
+
+import csv
+import shutil
+import statistics
+import sys
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import sync_playwright
+
+from app.tables.table import Table
+from app.tables.write import write_table
+from benchmarks.harness import (
+    GEK,
+    SHARED,
+    Client,
+    command,
+    duration,
+    gek,
+    median_seconds,
+    report,
+    serving,
+    timed,
+)
+from benchmarks.loading import text_of
+from benchmarks.queries import Words
+from loaders import text as spacy_text
+
+_STOCK_SPACY = """
+import sys, spacy
+nlp = spacy.load("en_core_web_sm")
+sum(len(doc) for doc in nlp.pipe(open(sys.argv[1]).read().splitlines(), n_process=int(sys.argv[2])))
+"""
+
+
+def _both_ways(
+    client: Client, folder: Path, route: str, rows: list[dict[str, Any]], **options: str
+) -> None:
+    query = "&".join(f"{name}={value}" for name, value in options.items())
+    flags = [part for name, value in options.items() for part in (f"--{name}", value)]
+    one = statistics.median(client.send(f"/{route}?{query}", row)[0] for row in rows[:50])
+    (path := folder / "table.csv").write_bytes(data := write_table(Table.of(rows), "csv"))
+    http, cli = (
+        client.send(f"/{route}?{query}", data)[0],
+        gek(route, path, *flags, "-o", folder / "out.csv"),
+    )
+    path.write_bytes(write_table(Table.of(rows[:1]), "csv"))
+    small = median_seconds(GEK, route, path, *flags, runs=3)
+    label = f"`{route}`" + (
+        ", adaptive" if "model" in options else ", sentences" if "sentence" in rows[0] else ""
+    )
+    report(
+        f"{label}: 1 row; {len(rows):,} rows",
+        f"HTTP {duration(one)}; {duration(http)}",
+        f"CLI {duration(small)}; {duration(cli.seconds)}",
+    )
+
+
+def every_feature(folder: Path) -> None:
+    if "\nwindow@" not in gek("kb", "list").output:
+        gek("load", SHARED / "corpora/en", "--kb", "window", "--window", 5)
+    norms = SHARED / "norms/Ratings_Warriner_et_al.csv"
+    report(
+        "`gek norms load`, 14,000 words",
+        duration(gek("norms", "load", norms, "--name", "w", "--kb", "window").seconds),
+    )
+    with serving("starter") as (client, _):
+        words = Words(client, 3)
+        triples = words.triples(10_000)
+        fits = [{"noun": t["object"], "role": "patient", "verb": t["verb"]} for t in triples]
+        _both_ways(client, folder, "thematic-fit", fits)
+        _both_ways(client, folder, "semcomp", triples, model="adaptive")
+        _both_ways(client, folder, "covert-event", triples)
+        _both_ways(
+            client,
+            folder,
+            "comprehend",
+            [{"words": "{subject} {verb} {object}".format(**t)} for t in triples[:1000]],
+        )
+        _both_ways(
+            client,
+            folder,
+            "suggest",
+            [{"verb": verb, "role": "patient"} for verb in words.verbs[:1000]],
+        )
+        _both_ways(
+            client,
+            folder,
+            "polarity",
+            [{"word": w} for w in (words.nouns + words.verbs) * 2],
+            kb="window",
+            norms="w",
+        )
+        pairs = [{"base": t["subject"], "derived": t["object"]} for t in triples[:1000]]
+        _both_ways(client, folder, "shift", pairs, kb="window", norms="w")
+        some = [word for word in words.nouns[:2000:20] if word.isascii()]
+        for name, query in (
+            ("events", "cue={}"),
+            ("fillers", "anchor_role=patient&role=head&word={}"),
+            ("lexemes", "prefix={}"),
+            ("neighbours", "word={}"),
+            ("neighbours", "space=dense&word={}"),
+            ("neighbours", "kb=window&space=window&word={}"),
+        ):
+            seconds = statistics.median(client.send(f"/{name}?{query.format(w)}")[0] for w in some)
+            *flags, _ = (f"--{part.replace('_', '-')}" for part in query.split("&"))
+            cli = median_seconds(GEK, name, "book", *flags, runs=3)
+            space = query.partition("space=")[2].partition("&")[0]
+            report(
+                f"`{name}`{space and ', ' + space}",
+                f"HTTP {duration(seconds)}",
+                f"CLI {duration(cli)}",
+            )
+    sets = [path for path in (SHARED / "eval").glob("*.tsv") if "_de_" not in path.name]
+    report(
+        "`gek evaluate`, nine sets",
+        duration(gek("evaluate", *sets, "-o", folder / "report").seconds),
+    )
+    report(
+        "`gek export` of the starter",
+        duration(gek("export", "starter", "-o", folder / "s.gek").seconds),
+    )
+    report("`gek import` of it", duration(gek("import", folder / "s.gek", "--kb", "copy").seconds))
+
+
+def text(folder: Path) -> None:
+    blocks = text_of(SHARED / "corpora/en/en-oanc-01.conllu.zst").decode().strip().split("\n\n")
+    sentences = [
+        " ".join(line.split("\t")[1] for line in block.split("\n")) for block in blocks[:24_000]
+    ]
+    (path := folder / "raw.txt").write_text("\n".join(sentences))
+    ours = gek("parse", path, "-o", folder / "parsed", "--by-line").seconds
+    stock, two = (command(sys.executable, "-c", _STOCK_SPACY, path, n).seconds for n in (1, 2))
+    against = (
+        f"{stock / ours:.1f}x as fast as stock spaCy; {two / ours:.1f}x with its `n_process=2`"
+    )
+    report("`gek parse`, 24,000 sentences", duration(ours), against, "2x", stock >= 2 * ours)
+
+    with (SHARED / "eval/kauf2023_dtfit.tsv").open() as file:
+        stimuli = [row["sentence"] for row in csv.DictReader(file, delimiter="\t")]
+    stimuli += [sentence for sentence in sentences if sentence.count(" ") < 12][
+        : 1000 - len(stimuli)
+    ]
+    prefixes = {
+        " ".join(words[: n + 1]) for words in map(str.split, stimuli) for n in range(len(words))
+    }
+    pipeline = spacy_text.load_pipeline("en_core_web_sm")
+    parsing = timed(lambda: list(pipeline.pipe(sorted(prefixes, key=len), batch_size=128)))
+    rows = [{"sentence": sentence} for sentence in stimuli]
+    with serving("starter") as (client, _):
+        first = client.send("/comprehend", rows)[0]
+        seconds = client.send("/comprehend", rows)[0]
+        against = f"{seconds / parsing:.1f}x parsing their prefixes; {duration(first)} on a new knowledge base"
+        report(
+            "word by word, 1,000 sentences",
+            duration(seconds),
+            against,
+            "2x",
+            seconds <= 2 * parsing,
+        )
+        _both_ways(client, folder, "comprehend", rows)
+        _both_ways(client, folder, "semcomp", rows)
+
+
+def page(folder: Path) -> None:
+    """From opening a view's URL, or choosing a file, until its numbers show."""
+    with serving("starter") as (client, _), sync_playwright() as playwright:
+        tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+
+        def show(view: str) -> None:
+            tab.goto(f"http://127.0.0.1:{client.port}/?view={view}")
+            tab.wait_for_function(
+                "document.querySelector('.card') && !document.querySelector('[aria-busy]')"
+            )
+
+        for view in ("shift", "explore", "covert", "comprehend", "score"):
+            report(
+                f"page: {view}",
+                duration(statistics.median(timed(lambda v=view: show(v)) for _ in range(5))),
+            )
+        words = Words(client, 4)
+        for n_rows in (200, 100_000):
+            (path := folder / f"{n_rows}.csv").write_bytes(
+                write_table(Table.of(words.triples(n_rows)), "csv")
+            )
+
+            def upload(path: Path = path, n_rows: int = n_rows) -> None:
+                tab.get_by_label("File", exact=True).set_input_files(path)
+                tab.get_by_text(f"of {n_rows:,} rows scored").wait_for()
+
+            report(f"page: a sheet of {n_rows:,} rows", duration(timed(upload)))

@@ -1,0 +1,170 @@
+"""Loading: the whole job, each format and compression, and the window count."""
+
+import bz2
+import gzip
+import lzma
+from collections import Counter
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+
+import pyarrow as pa
+
+from benchmarks.baselines import count_pairs
+from benchmarks.harness import SHARED, duration, gek, report, timed
+from loaders.count import count_chunk
+from loaders.files import open_corpus
+from loaders.manifest import Options
+from loaders.parts import CHUNK_BYTES
+from loaders.reading import Overrides, build_trees, recognise
+from loaders.tags import POS, WordClass
+from loaders.tokens import read_tokens
+from loaders.windows import window_pairs
+from loaders.words import read_words
+
+
+def text_of(path: Path) -> bytes:
+    with open_corpus(path) as file:
+        return b"".join(chunk.data for chunk in file.chunks(CHUNK_BYTES))
+
+
+@cache
+def unpacked_corpus(folder: Path) -> Path:
+    (corpus := folder / "corpus").mkdir()
+    for path in (SHARED / "corpora/en").iterdir():
+        (corpus / path.stem).write_bytes(text_of(path))
+    return corpus
+
+
+def whole_load(folder: Path) -> None:
+    corpus, n_tokens = unpacked_corpus(folder), [0]
+    sample = [corpus / "en-everyday-00.conllu", corpus / "en-openstax-00.conllu"]
+    seconds = timed(lambda: n_tokens.append(count_pairs(sample)))
+    baseline, plain = n_tokens[-1] / seconds, gek("load", corpus, "--kb", "plain")
+    speed = plain.number("tokens") / plain.seconds
+    against = (
+        f"{speed / baseline:.1f}x the tokens/s of `conllu` counting pairs ({baseline / 1e6:.2f}M)"
+    )
+    report("whole load, 46M tokens", duration(plain.seconds), against, "5x", speed >= 5 * baseline)
+    report("its peak memory", f"{plain.peak_gb:.1f} GB", "", "4 GB", plain.peak_gb <= 4)
+    window = gek("load", corpus, "--kb", "window", "--window", 5)
+    measured, ratio = (
+        f"{duration(window.seconds)}, {window.peak_gb:.1f} GB",
+        window.seconds / plain.seconds,
+    )
+    report(
+        "with `--window 5`",
+        measured,
+        f"{ratio:.1f}x without",
+        "3x, 6 GB",
+        ratio <= 3 and window.peak_gb <= 6,
+    )
+    _window_count(sample[1])
+    report(
+        "whole load, German, 6M tokens",
+        duration(gek("load", SHARED / "corpora/de", "--kb", "de").seconds),
+    )
+    report("`gek inspect`, 46M tokens", duration(gek("inspect", corpus).seconds))
+
+
+def _window_count(path: Path) -> None:
+    """Both sides start from tokens in memory, and end with the count of each pair."""
+    ours = theirs = 0.0
+    with open_corpus(path) as file:
+        reading = recognise(file.sample, Overrides())
+        for chunk in file.chunks(CHUNK_BYTES):
+            tokens = read_tokens(chunk, reading.layout)
+            trees = build_trees(tokens, read_words(tokens, reading.layout), reading)
+            lemmas = trees.words.lemma.take(trees.word).to_pylist()
+            sentences: dict[int, list[str | None]] = {}
+            for number, lemma, kind in zip(
+                tokens.sentence.tolist(), lemmas, trees.word_class.tolist(), strict=False
+            ):
+                if kind != WordClass.PUNCTUATION:
+                    sentences.setdefault(number, []).append(
+                        f"{lemma}-{POS[kind]}" if kind in POS else None
+                    )
+            ours += timed(partial(window_pairs, trees, tokens.sentence, 5))
+            theirs += timed(partial(_window_loop, list(sentences.values())))
+    against = f"{theirs / ours:.0f}x as fast as a Python loop"
+    report("counting windows, 1.6M tokens", duration(ours), against, "10x", theirs >= 10 * ours)
+
+
+def _window_loop(sentences: list[list[str | None]]) -> None:
+    pairs: Counter[tuple[str, str]] = Counter()
+    for words in sentences:
+        for i, word in enumerate(words):
+            for j in range(max(0, i - 5), min(len(words), i + 6)) if word else ():
+                if j != i and (context := words[j]):
+                    pairs[word, context] += 1  # type: ignore[index]
+
+
+def _seconds_per_token(path: Path) -> float:
+    """Reading and counting on one core, less the time that merely reading the bytes takes."""
+
+    def count() -> None:
+        with open_corpus(path) as file:
+            reading = recognise(file.sample, Overrides())
+            n_tokens[0] = sum(
+                count_chunk(c, reading, Options(), False)[1].seen["tokens"]
+                for c in file.chunks(CHUNK_BYTES)
+            )
+
+    n_tokens = [0]
+    unpacking = (
+        min(timed(partial(text_of, path)) for _ in range(2))
+        if path.suffix[1:] in _COMPRESSORS
+        else 0
+    )
+    return (min(timed(count) for _ in range(2)) - unpacking) / n_tokens[0]
+
+
+_COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
+    "gz": partial(gzip.compress, compresslevel=3),
+    "bz2": bz2.compress,
+    "xz": partial(lzma.compress, preset=0),
+    "zst": partial(pa.compress, codec="zstd", asbytes=True),
+}
+
+
+def _rearranged(text: bytes, columns: list[int], between: str = "\n\n") -> bytes:
+    sentences = (
+        [line.split("\t") for line in block.split("\n")]
+        for block in text.decode().strip().split("\n\n")
+    )
+    return between.join(
+        "\n".join("\t".join(row[c] for c in columns) for row in rows) for rows in sentences
+    ).encode()
+
+
+def formats(folder: Path) -> None:
+    text = text_of(SHARED / "corpora/en/en-openstax-00.conllu.zst")
+    files = {
+        "plain.conllu": text,
+        **{f"plain.conllu.{suffix}": compress(text) for suffix, compress in _COMPRESSORS.items()},
+        "CRLF": text.replace(b"\n", b"\r\n"),
+        "CoNLL-U Plus": b"# global.columns = ID FORM LEMMA UPOS XPOS HEAD DEPREL\n"
+        + _rearranged(text, [0, 1, 2, 3, 4, 6, 7]),
+        "CoNLL-X": _rearranged(text, [0, 1, 2, 4, 4, 5, 6, 7, 8, 9]),
+        "CoNLL-2009": _rearranged(text, [0, 1, 2, 2, 4, 4, 5, 5, 6, 6, 7, 7, 8, 9]),
+        "vertical": b"<s>\n" + _rearranged(text, [1, 2, 4, 0, 6, 7], "\n</s>\n<s>\n") + b"\n</s>\n",
+        "EWT, with comments and features": text_of(SHARED / "treebanks/en_ewt.conllu.zst") * 4,
+        "extra columns": text_of(SHARED / "formats/extra-columns.conllu") * 150,
+        "German TIGER": text_of(SHARED / "corpora/de/de-wikipedia-00.conllu.zst"),
+    }
+    times = {}
+    for name, data in files.items():
+        (path := folder / name).write_bytes(data)
+        times[name] = _seconds_per_token(path)
+        path.unlink()
+    plain = times.pop("plain.conllu")
+    report("reading and counting plain CoNLL-U, one core", f"{1e-6 / plain:.1f}M tokens/s")
+    for name, seconds in times.items():
+        against = f"{seconds / plain:.1f}x the time of plain"
+        report(
+            name.removeprefix("plain.conllu"),
+            f"{1e-6 / seconds:.1f}M tokens/s",
+            against,
+            "2x",
+            seconds <= 2 * plain,
+        )

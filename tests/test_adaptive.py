@@ -1,0 +1,199 @@
+"""Training, the adaptive model, imported vectors and neighbours."""
+
+import math
+import random
+import struct
+
+import numpy as np
+import pytest
+
+from app.model import adaptive, training
+from app.model.network import Network
+from app.store import catalogue
+from app.store.learning import import_vectors, train_version
+from app.store.loading import Job
+from loaders.errors import CorpusError
+from tests.conftest import run
+from tests.corpus import clause
+from tests.test_reference import close, world  # noqa: F401
+
+FOODS, TEXTS = [f"food{c}" for c in "abcdefgh"], [f"text{c}" for c in "abcdefgh"]
+
+
+@pytest.fixture(scope="module")
+def trained(load, database):
+    """Cooks handle food and clerks texts. Nobody ever bakes `fooda`."""
+    rng, text = random.Random(0), clause(None, "rain") * 3
+    scenes = [
+        (["cook", "chef"], ["eat", "boil", "fry", "bake"], FOODS),
+        (["clerk", "poet"], ["read", "copy", "sign"], TEXTS),
+    ]
+    for _ in range(1500):
+        triple = [rng.choice(words) for words in rng.choice(scenes)]
+        text += "" if triple[1:] == ["bake", "fooda"] else clause(*triple)
+    load("trained", text)
+    return train_version(Job(database, "trained"), 0, lambda share: None)
+
+
+def fit(client, noun, verb, kb="trained", role="patient", **params):
+    params = {"kb": kb, "model": "adaptive"} | params
+    return client.post(
+        "/thematic-fit", params=params, json={"noun": noun, "role": role, "verb": verb}
+    ).json()
+
+
+def test_it_generalises_to_an_unseen_pair(client, trained):
+    assert fit(client, "fooda", "bake")["fit"] > 3 * fit(client, "texta", "bake")["fit"]
+    assert (
+        fit(client, "chef", "bake", role="agent")["fit"]
+        > fit(client, "poet", "bake", role="agent")["fit"]
+    )
+
+
+def test_a_fit_is_the_logistic_of_its_explained_terms(client, trained):
+    answer = fit(client, "foodb", "bake", explain=True)
+    (prototype,) = answer["explain"]["prototypes"]
+    evidence = adaptive.INTERCEPT + sum(
+        adaptive.WEIGHTS[n] * v for n, v in prototype["terms"].items()
+    )
+    assert answer["fit"] == pytest.approx(1 / (1 + math.exp(-evidence)))
+    counts = {filler["lemma"]: filler["count"] for filler in prototype["fillers"]}
+    assert prototype["terms"]["count"] == pytest.approx(math.log(1 + counts["foodb"]))
+
+
+def test_both_models_have_the_same_fields_and_a_batch_equals_its_items(client, trained):
+    items = [{"subject": "chef", "verb": "boil", "object": food} for food in FOODS]
+    for route in ("/semcomp", "/covert-event"):
+        paper, batch = (
+            client.post(f"{route}?kb=trained&model={m}", json=items).json()
+            for m in ("paper", "adaptive")
+        )
+        assert list(paper[0]) == list(batch[0]) and paper[0]["scw"] != batch[0]["scw"]
+        alone = client.post(f"{route}?kb=trained&model=adaptive", json=items[3]).json()
+        assert alone["scw"] == pytest.approx(batch[3]["scw"], rel=1e-12)
+
+
+def test_gaps_and_stand_ins_are_named(client, trained, small):
+    answer = fit(client, "chefsfooda", "bake")
+    assert (answer["status"], answer["noun_lemma"]) == ("approximated", "fooda")
+    assert fit(client, "chefsfooda", "bake", model="paper")["status"] == "unknown_word"
+    assert fit(client, "fooda", "rain")["note"] == "'rain' is in no event with another word"
+    assert fit(client, "fooda", "bake", role="instrument")["status"] == "no_evidence"
+    assert "gek train --kb small" in fit(client, "book", "write", kb=small)["detail"]
+
+
+def test_the_hash_covers_what_was_learned_and_the_snapshot_carries_it(
+    client, database, trained, tmp_path
+):
+    run("export", trained, "-o", path := tmp_path / "trained.gek")
+    run("import", path, "--kb", "retrained")
+    assert (
+        fit(client, "fooda", "bake", kb="retrained")["fit"] == fit(client, "fooda", "bake")["fit"]
+    )
+    hashes = [
+        train_version(Job(database, "retrained"), seed, lambda share: None).kb_hash
+        for seed in (0, 1)
+    ]
+    assert (
+        catalogue.find_version(database, "trained@1").kb_hash
+        != trained.kb_hash
+        == hashes[0]
+        != hashes[1]
+    )
+
+
+def test_the_gradients_are_those_of_the_loss():
+    rng, n, width = np.random.default_rng(0), training.BATCH, 3
+    shapes = {"to_hidden": (width, 4), "from_hidden": (4, width), "asked_shift": (2, 4)}
+    net = Network(
+        *(rng.normal(size=shapes.get(name, (2, width))) for name in Network.__annotations__)
+    )
+    example, roles = np.arange(n).repeat(2), rng.integers(2, size=2 * n)
+    vectors, bias = (
+        rng.normal(size=(3 * n + training.NOISE, width)),
+        rng.normal(size=n + training.NOISE),
+    )
+
+    def loss():
+        query, _ = net.expectation(net.summary(roles, vectors[: 2 * n]).reshape(n, 2, -1).sum(1), 1)
+        scores = query @ vectors[2 * n :].T + bias - math.log(training.NOISE)
+        return np.logaddexp(0, -scores.diagonal()).sum() + np.logaddexp(0, scores[:, n:]).sum()
+
+    shared, d_vectors, d_bias = training.gradients(
+        net, 1, example, roles, vectors[: 2 * n], vectors[2 * n :], bias
+    )
+    checks = [(getattr(net, name)[1], g[1] if g.ndim > 1 else g) for name, g in shared.items()]
+    for values, gradient in [
+        *checks,
+        (bias, d_bias),
+        *((vectors[i], d_vectors[i]) for i in (0, 2 * n, -1)),
+    ]:
+        before = loss()
+        values[1] += 1e-6
+        assert (loss() - before) / 1e-6 == pytest.approx(gradient[1], rel=1e-3, abs=1e-2)
+
+
+VECTORS = {"fooda": (3, 4), "Foodb": (4, 3), "texta": (-1, 0), "read": (0, 1), "other": (1, 1)}
+LINES = "".join(f"{word} {x} {y}\n" for word, (x, y) in VECTORS.items())
+FILES = {
+    "glove.txt": LINES.encode(),
+    "fasttext.vec": f"5 2\n{LINES}".replace("\n", " \r\n").encode(),
+    "tagged.txt": (
+        "fooda_VERB 9 1\n" + LINES.replace("a ", "a_NOUN ").replace("read", "read-v")
+    ).encode(),
+    "word2vec.bin": b"5 2\n"
+    + b"".join(f"{w} ".encode() + struct.pack("<2f", *v) for w, v in VECTORS.items()),
+}
+
+
+def test_every_vector_format_gives_the_same_version(client, database, trained, tmp_path):
+    hashes = set()
+    run("export", trained, "-o", tmp_path / "t.gek")
+    Job(database, "pretrained").import_file(tmp_path / "t.gek")
+    for name, data in FILES.items():
+        (tmp_path / name).write_bytes(data)
+        hashes.add(import_vectors(Job(database, "pretrained"), tmp_path / name).kb_hash)
+    assert len(hashes) == 1
+    assert (
+        "4  of 28 words have vectors from glove.txt"
+        in run("vectors", "load", tmp_path / "glove.txt", "--kb", "pretrained").stdout
+    )
+    found = client.get("/neighbours?kb=pretrained&word=fooda&space=imported").json()["neighbours"]
+    assert [one["lemma"] for one in found] == ["foodb", "texta"]
+    assert fit(client, "fooda", "bake", kb="pretrained")["vectors"] == "glove.txt"
+    for data in (b"5 2\nfooda 1 2\n", b"fooda 1 2\nfoodb 1\nread x y\n", b"zzz 1 2\n", b""):
+        (tmp_path / "bad.txt").write_bytes(data)
+        with pytest.raises(CorpusError, match=r"bad\.txt"):
+            import_vectors(Job(database, "pretrained"), tmp_path / "bad.txt")
+
+
+def test_dense_neighbours_equal_pgvectors_exact_search(client, library, trained):
+    kb = library.open("trained")
+    rows = kb.database.read(
+        f"""SELECT lemma, 1 - (vector <=> (
+            SELECT vector FROM {kb.schema}.dense_vectors WHERE lexeme = %s
+        )) AS cosine FROM {kb.schema}.dense_vectors JOIN {kb.schema}.lexemes ON id = lexeme
+        WHERE pos = 'n' ORDER BY cosine DESC OFFSET 1""",
+        [kb.lexicon.find("foodb", "n")],
+    )
+    found = client.get("/neighbours?kb=trained&word=foodb&space=dense&limit=500").json()[
+        "neighbours"
+    ]
+    assert {one["lemma"]: one["cosine"] for one in found} == pytest.approx(dict(rows), abs=1e-5)
+    assert {one["lemma"] for one in found[:7]} == set(FOODS) - {"foodb"}
+
+
+def test_syntactic_neighbours_of_a_word_and_of_a_slot(world):  # noqa: F811
+    model, own = world.model, world.model.vector("nb")
+    cosines = {
+        n: sum(w * own.get(d, 0) for d, w in model.vector(n).items())
+        for n in world.nouns
+        if n != "nb" and model.vector(n)
+    }
+    found = world.get("/neighbours", word="nb", limit=999)["neighbours"]
+    assert {one["lemma"]: one["cosine"] for one in found} == close(cosines)
+    assert world.get("/neighbours", word="nb", limit=3, offset=2)["neighbours"] == found[2:5]
+    frequent = world.get("/neighbours", word="nb", limit=2, min_freq=15)["neighbours"]
+    assert frequent == [one for one in found if one["freq"] >= 15][:2]
+    for one in world.get("/neighbours", word="va", role="patient", k=3)["neighbours"]:
+        assert one["cosine"] == close(model.fit(one["lemma"], "dobj", "va", "head", 3))

@@ -1,0 +1,42 @@
+"""gek installed outside its checkout."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx
+import pytest
+
+from tests.conftest import ROOT
+from tests.corpus import SMALL
+from tests.service import serving
+
+pytestmark = pytest.mark.system
+UV = Path(sys.executable).with_name("uv")
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_it_loads_and_serves(source, tmp_path, fresh_url, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("GEK_DATABASE_URL", fresh_url)
+    package = f"git+file://{ROOT}"
+    if source == "wheel":
+        subprocess.run([UV, "build", "-q", "--wheel", "-o", tmp_path, ROOT], check=True)
+        (package,) = tmp_path.glob("*.whl")
+    subprocess.run([UV, "venv", "-q", "--python", sys.executable, "env"], check=True)
+    subprocess.run(
+        [UV, "pip", "install", "-q", "--python", "env", "-c", ROOT / "constraints.txt", package],
+        check=True,
+    )
+    gek = tmp_path / "env" / "bin" / "gek"
+    subprocess.run(
+        [gek, "load", "-", "--kb", "a", "--min-word-count", "1"], input=SMALL.encode(), check=True
+    )
+    with serving(program=gek) as (url, _):
+        item = {"subject": "author", "verb": "began", "object": "book"}
+        for kb in ("a", "starter"):
+            assert (
+                httpx.post(f"{url}/covert-event?kb={kb}", json=item).json()["covert_event"]
+                == "write"
+            )
+        assert httpx.get(f"{url}/web/main.js").status_code == httpx.get(url).status_code == 200

@@ -1,0 +1,54 @@
+"""Facts about English that the shipped knowledge base must have."""
+
+import pytest
+
+
+@pytest.fixture
+def read(client, starter):
+    def read(**item):
+        return client.post(
+            "/semcomp", json={"subject": "he", "verb": "take", "object": "book"} | item
+        ).json()
+
+    return read
+
+
+def test_a_typical_event_is_cheaper_than_a_rare_one_and_than_a_coercion(read):
+    costs = [read(subject="author", verb=verb)["semcomp"] for verb in ("wrote", "read", "began")]
+    assert costs == sorted(costs)
+
+
+def test_real_rivals_are_ambiguous_and_slips_are_not(read):
+    assert {read(verb=v)["status"] for v in ("found", "fell", "saw", "lay", "wound")} == {
+        "ambiguous"
+    }
+    assert [read(verb=v)["verb_lemma"] for v in ("felt", "chose", "drank")] == [
+        "feel",
+        "choose",
+        "drink",
+    ]
+    assert [read(object=o)["object_lemma"] for o in ("men", "species", "data")] == [
+        "man",
+        "specie",
+        "datum",
+    ]
+
+
+def test_plural_only_nouns_work_as_lemmas(client, starter):
+    items = [{"noun": noun, "role": "patient", "verb": "buy"} for noun in ("clothes", "scissors")]
+    assert [a["status"] for a in client.post("/thematic-fit?input=lemmas", json=items).json()] == [
+        "ok"
+    ] * 2
+
+
+def test_names_and_capitalised_nouns(read):
+    statuses = [
+        read(subject=subject)["status"] for subject in ("Mary", "Bill", "Baker", "Chef", "Doctor")
+    ]
+    assert statuses == ["partial", "ambiguous", "ambiguous", "ok", "ok"]
+
+
+def test_phrases_are_read_by_their_heads(read):
+    heads = [read(object=o)["object_lemma"] for o in ("ice cream", "altar-boy", "cup of tea")]
+    verbs = [read(verb=v)["verb_lemma"] for v in ("pick up", "was starting", "has written")]
+    assert (heads, verbs) == (["cream", "boy", "cup"], ["pick", "start", "write"])
