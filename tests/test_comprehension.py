@@ -122,9 +122,9 @@ def test_a_passive_is_a_reanalysis_unless_the_parse_saw_it_coming(comprehend):
 
 
 def test_several_verbs_give_numbered_events(comprehend):
-    steps = comprehend(sentence="The boy opened the door and fed the dog.")
+    steps = comprehend(sentence="The boy opened the door and chased the dog.")
     assert [step["event_number"] for step in steps] == [1] * 6 + [2] * 3
-    assert steps[-1]["event"] == {"head": "feed", "nsubj": "boy", "dobj": "dog"}
+    assert steps[-1]["event"] == {"head": "chase", "nsubj": "boy", "dobj": "dog"}
 
 
 def test_a_context_unifies_or_clashes(comprehend):
@@ -179,7 +179,9 @@ def test_suggestions_are_matched_unique_and_repeatable(client, starter):
 
 
 def test_raw_text_is_parsed_resumably_and_loads(database, tmp_path):
-    (text := tmp_path / "a.txt").write_text("The chef cooked\nthe soup. Dogs chase cats.\n\n" * 600)
+    (text := tmp_path / "a.txt").write_text(
+        "The chef cooked\nthe soup. The dog ate the bone.\n\n" * 600
+    )
     output = tmp_path / "parsed"
     run("parse", text, "-o", output)
     written = (output / "a.conllu").stat().st_mtime_ns

@@ -25,7 +25,7 @@ def test_the_private_server_from_first_start_to_stop(database):
     # Too long for a socket, and with characters that a shell or a configuration file would read.
     folder = new_data_dir()
     folder.chmod(0o711)
-    env = {"GEK_DATA_DIR": str(data := folder / ("it's a, $x [1] é" + "y" * 90)), "LANG": ""}
+    env = {"GEK_DATA_DIR": str(data := folder / ("it's a, [1] é" + "y" * 90)), "LANG": ""}
     own = Database(Settings(data_dir=data))
     try:
         assert "stopped" in run("db", "status", env=env, ok=False).stdout

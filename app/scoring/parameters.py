@@ -82,7 +82,9 @@ class Suggestion(WithRoles):
 
 @dataclass(frozen=True, kw_only=True)
 class Norms(Tabular):
-    norms: tuple[str, ...] = option(MISSING, "A norm list; it may repeat.", limit="max_cues")
+    norms: tuple[str, ...] = option(
+        MISSING, "A norm list; it may repeat.", limit="max_cues", example=["warriner"]
+    )
     pos: AnyPos | None = option(None, "The word class, where no column gives it.")
     min_freq: int = option(20, "A word with fewer tokens is `thin`.", least=0)
 

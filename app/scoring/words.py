@@ -86,7 +86,7 @@ class Reader:
         if names := " and ".join(
             self.lexicon.name(other.lexeme) for other in others if other.lemma
         ):
-            note = f"{text!r} is also {names}; `pos` picks"
+            note = f"{text!r} is also {names}; write it so, or set `pos`"
             return word._replace(note="; ".join(filter(None, (word.note, note))))
         return word
 
@@ -114,7 +114,7 @@ class Reader:
             text = rest
         if suffix := _POS_SUFFIX.fullmatch(text):
             if suffix[2] != pos:
-                return Word("unknown_word", f"{typed!r} is no {CLASS_OF[pos]}")
+                return Word("unknown_word", f"{typed!r} names another class than {CLASS_OF[pos]}")
             text, mode, is_marked = suffix[1], "lemmas", True
         elif is_marked and pos == "v":
             mode = "lemmas"
@@ -221,7 +221,7 @@ class Reader:
 
     def _unknown(self, typed: str, text: str, readings: list[Reading], pos: str) -> Word:
         word_class = CLASS_OF[pos]
-        note = f"{typed!r} is no {word_class} of this knowledge base"
+        note = f"{typed!r} is not among this knowledge base's {word_class}s"
         if seen := _tokens_by_class(readings).get(word_class):
             note += f" ({seen} of the {self._min_count} tokens needed)"
         if self._searches_left:

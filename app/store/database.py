@@ -80,22 +80,26 @@ class Database:
     def _connect_privately(self, private: server.PrivateServer) -> psycopg.Connection[Any]:
         """Starts a server that crashed or is wanted for the first time, not one stopped since."""
         deadline = time.monotonic() + _RECOVERY_SECONDS
+        leftovers: list[Path] = []
         while True:
             if socket := private.socket_folder():
                 try:
-                    return psycopg.connect(
+                    connection = psycopg.connect(
                         f"port={server.PORT} user={server.USER} dbname={server.DATABASE} "
                         "hostaddr='' sslmode=disable client_encoding=utf8",
                         host=socket,
                         autocommit=True,
                     )
+                    if leftovers:
+                        server.sweep(connection, leftovers)
+                    return connection
                 except psycopg.OperationalError as error:
                     if time.monotonic() > deadline or "too many clients" in str(error):
                         raise
                     time.sleep(0.05)
             elif self._has_connected:
                 raise UnavailableError("The database is stopped. Start it with `gek db start`.")
-            private.start()
+            leftovers += private.start()
 
     def read(self, query: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
         """The rows of one query. This is the hot path, so it goes straight to the driver."""

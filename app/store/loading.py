@@ -5,6 +5,7 @@ import logging
 import os
 import shutil
 import tempfile
+import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager, suppress
@@ -32,6 +33,7 @@ log = logging.getLogger("gek")
 
 STARTER_FILE = Path(__file__).parent.parent / "starter" / "starter.gek"
 DEFAULT_MEMORY = 3 << 30
+_RESUMABLE_SECONDS = 7 * 24 * 3600
 _BYTES_PER_WORKER = 200 << 20
 
 
@@ -63,6 +65,7 @@ class Job:
         except Timeout:
             self.stage(f"Waiting for another load of {self.name}")
             lock.acquire()
+        _clear_abandoned(folder.parent)
         doomed = folder
         try:
             shutil.rmtree(scratch := folder / "scratch", ignore_errors=True)
@@ -153,6 +156,17 @@ class Load(Job):
                     "load all the files anew without --add."
                 )
         return options
+
+
+def _clear_abandoned(work: Path) -> None:
+    """Removes what killed loads of other names left: scratch at once, and parts after a week."""
+    for folder in work.glob("[!.]*"):
+        with (
+            suppress(Timeout, OSError),
+            FileLock(folder.with_name(f".{folder.name}.lock"), timeout=0),
+        ):
+            is_old = time.time() - folder.stat().st_mtime > _RESUMABLE_SECONDS
+            shutil.rmtree(folder if is_old else folder / "scratch")
 
 
 def publish_starter(database: Database, stage: Callable[[str], None]) -> None:

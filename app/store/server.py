@@ -3,6 +3,7 @@
 import logging
 import os
 import pwd
+import re
 import shutil
 import subprocess
 import sys
@@ -17,6 +18,7 @@ from app.errors import UnavailableError
 
 if TYPE_CHECKING:
     import psutil
+    import psycopg
     from filelock import BaseFileLock
 
 log = logging.getLogger("gek")
@@ -74,19 +76,25 @@ class PrivateServer:
             return pid if any(process.pid == pid for process in self._processes()) else None
         return None
 
-    def start(self) -> None:
-        """Installs, creates and starts the server, as far as each is needed."""
+    def start(self) -> list[Path]:
+        """Installs, creates and starts the server, as far as each is needed.
+
+        After a crash, returns the table files from before it, for `sweep`.
+        """
         with self._lock():
             if self.pid():
-                return
+                return []
             self._install()
             self._create()
+            has_crashed = self.socket_folder() is not None
             self._clear_crash()
+            files = list(self.data.glob("base/*/[0-9]*")) if has_crashed else []
             socket = str(self._new_socket_folder()).replace("\\", "\\\\").replace("'", "''")
             configuration = f"{_CONFIGURATION}unix_socket_directories = '{socket}'\n"
             (self.data / "gek.conf").write_text(configuration)
             self._give_to_server(self.data / "gek.conf")
             self._run("pg_ctl", "start", "--timeout=600", "--log=server.log")
+        return files
 
     def stop(self) -> bool:
         """Returns whether the server was running."""
@@ -119,6 +127,11 @@ class PrivateServer:
         return FileLock(self.folder / "server.lock")
 
     def _install(self) -> None:
+        if set(str(self.folder)) & set('$`"\\\n'):  # Postgres starts its programs through a shell.
+            raise UnavailableError(
+                f"Postgres cannot run from {self.folder}. Set GEK_DATA_DIR to a path with no "
+                "dollar sign, backslash, backquote or double quote."
+            )
         if os.geteuid() == 0 and subprocess.run(["test", "-x", self.folder], **_owner()).returncode:
             raise UnavailableError(
                 f"As root, Postgres runs as `nobody`, who cannot reach {self.folder}. "
@@ -201,6 +214,20 @@ class PrivateServer:
             reason = " ".join(result.stderr.split())
             where = f" See {self.log_file}." if self.log_file.exists() else ""
             raise UnavailableError(f"The private database failed: {reason}{where}")
+
+
+def sweep(connection: "psycopg.Connection[Any]", files: list[Path]) -> None:
+    """Deletes the files of tables that a crash left uncommitted, which Postgres itself never does.
+
+    `files` were listed while the server was down, so none belongs to a transaction of this run.
+    """
+    ((database, known),) = connection.execute(
+        """SELECT (SELECT oid::text FROM pg_database WHERE datname = current_database()),
+        array_agg(pg_relation_filenode(oid)::text) FROM pg_class"""
+    )
+    for file in files:
+        if file.parent.name == database and re.split(r"[._]", file.name)[0] not in known:
+            file.unlink(missing_ok=True)
 
 
 def _owner() -> dict[str, Any]:

@@ -5,7 +5,7 @@ import * as covert from "./view-covert.js";
 import * as explore from "./view-explore.js";
 import * as score from "./view-score.js";
 import * as shift from "./view-shift.js";
-import { alertCard, el, openDialog, select } from "./dom.js";
+import { alertCard, el, openDialog } from "./dom.js";
 import { ask, go, send, state, urlOf } from "./service.js";
 
 const VIEWS = { score, explore, covert, comprehend, shift };
@@ -13,13 +13,17 @@ const main = document.querySelector("main");
 const [kbChoice, modelChoice] = ["kb", "model"].map((id) => document.getElementById(id));
 let kbs = [];
 
+function offer(choice, names, chosen) {
+  choice.replaceChildren(...[...new Set([...names, chosen])].filter(Boolean).map((name) => el("option", {}, name)));
+  choice.value = chosen;
+}
+
 function draw() {
   const { view, kb, model, ...values } = state();
   const name = Object.hasOwn(VIEWS, view) ? view : "score";
   const current = kbs.findLast((one) => one.kb === kb || one.name === kb);
-  const options = (names, chosen) => [...select({}, [...new Set([...names, chosen])].filter(Boolean), chosen).children];
-  kbChoice.replaceChildren(...options(kbs.map((one) => one.kb), current?.kb ?? kb));
-  modelChoice.replaceChildren(...options(current?.models.split(" ") ?? [], model ?? "paper"));
+  offer(kbChoice, kbs.map((one) => one.kb), current?.kb ?? kb);
+  offer(modelChoice, current?.models.split(" ") ?? [], model ?? "paper");
   document.querySelector("nav").replaceChildren(...Object.entries(VIEWS).map(([key, { title }]) =>
     el("a", { href: urlOf(key), "aria-current": key === name && "page" }, title)));
   const { title, lead, example, render } = VIEWS[name];

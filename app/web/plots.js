@@ -2,7 +2,8 @@
 
 import { el, rounded } from "./dom.js";
 
-const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [900, 300, 70, 20, 14, 44];
+const WIDTH = Math.max(340, Math.min(900, innerWidth - 80));
+const [HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [300, 70, 20, 14, 44];
 const MOST_MARKS = 1500;
 
 function scale(values, from, to, isLog) {
@@ -49,7 +50,7 @@ export function strips(groups) {
       thinned(points).map((point, i) => mark(x + half * 1.4 * (((i * 0.618 + 0.5) % 1) - 0.5), y(point.value), point.title)),
       el("svg:line.middle", { x1: x - half, x2: x + half, y1: y(median), y2: y(median) }),
       text(x, HEIGHT - 24, "middle", name),
-      text(x, HEIGHT - 6, "middle", `median ${rounded(median)}, n = ${points.length}`),
+      text(x, HEIGHT - 6, "middle", `${rounded(median)} (n = ${points.length})`),
     ];
   }));
 }
@@ -61,7 +62,7 @@ export function curve(steps) {
   const path = steps.map((step, n) => (step.semcomp ? `${continues(step, n) ? "L" : "M"}${x(n)} ${y(step.semcomp)}` : ""));
   return frame(y, "SemComp (log scale)", el("svg:path.line", { d: path.join("") }), steps.map((step, n) => [
     step.semcomp && mark(x(n), y(step.semcomp), rounded(step.semcomp), step.reanalysis ? ".solid.flag" : ".solid"),
-    text(x(n), HEIGHT - 22 + (steps.length > 12 ? (n % 2) * 16 : 0), "middle", step.word),
+    text(x(n), HEIGHT - 22 + (steps.length > WIDTH / 75 ? (n % 2) * 16 : 0), "middle", step.word),
   ]));
 }
 

@@ -17,14 +17,15 @@ const EXAMPLE = `item,subject,metonymic,typical,atypical,object
 8,chld,enjoyed,ate,dropped,cake`;
 const EXAMPLE_VERBS = ["metonymic", "typical", "atypical"];
 const ENCODINGS = [["utf-8", "UTF-8"], ["cp1252", "Windows (cp1252)"], ["mac-roman", "Mac Roman"], ["utf-16", "UTF-16"]];
+const INPUTS = [["auto", "flagged"], ["forms", "inflected forms"], ["lemmas", "lemmas"]];
 const [SHOWN_ROWS, MOST_CONDITIONS] = [200, 12];
 
 // The table outlives a change of knowledge base or model. It is the user's own, so not in the URL.
-const kept = { data: null, text: "", mapping: null, sheet: "", encoding: "utf-8", by: null };
+const kept = { data: null, text: "", mapping: null, sheet: "", encoding: "utf-8", input: "auto", by: null };
 
 function explain(row) {
   const [subject, object] = ["subject", "object"].map((name) => row[`${name}_lemma`] && `${row[`${name}_lemma`]}-n`);
-  const item = object ? { subject, verb: `${row.verb_lemma}-v`, object } : { sentence: row[kept.mapping.sentence[0]] };
+  const item = object ? { subject, verb: `${row.verb_lemma}-v`, object } : { sentence: row[kept.mapping.sentence?.[0]] };
   return async () => explainCost(await score("/semcomp", { explain: true }, item));
 }
 
@@ -51,7 +52,7 @@ function plot(records, rows, own) {
 
 async function results(reading) {
   const column = Object.entries(kept.mapping).flatMap(([name, headers]) => headers.map((header) => `${name}=${header}`));
-  const parameters = { ...reading, column, model: state().model };
+  const parameters = { ...reading, column, input: kept.input, model: state().model };
   const response = await send("/semcomp", { ...parameters, kb: state().kb, format: "json" }, kept.data);
   const records = [await response.json()].flat();
   if (!records.length) return card(null, "The table has a header but no rows.");
@@ -72,7 +73,10 @@ async function results(reading) {
     el("p.aside", {}, chosen.length > SHOWN_ROWS && `The first ${SHOWN_ROWS} of ${rounded(chosen.length)} rows. A download has them all.`));
   };
   draw(false);
-  const toggle = ({ target }) => draw(target.ariaPressed !== "true") ?? (target.ariaPressed = String(target.ariaPressed !== "true"));
+  const toggle = ({ target }) => {
+    target.ariaPressed = String(target.ariaPressed !== "true");
+    draw(target.ariaPressed === "true");
+  };
   return [
     plot(records, rows, shown),
     card(null,
@@ -97,7 +101,7 @@ async function mapper(output) {
       update();
     };
     const options = columns.map((header) => el("option", { value: header, selected: !!kept.mapping[name]?.includes(header) }, header));
-    return field(label, el("select", { multiple: isMultiple, onchange }, !isMultiple && el("option", { value: "" }, "none"), options));
+    return field(label, el("select", { multiple: isMultiple, size: isMultiple && Math.min(columns.length, 6), onchange }, !isMultiple && el("option", { value: "" }, "none"), options));
   };
   update();
   return el("div.fields", {}, chooser("Subject column", "subject"), chooser("Verb column, or one per condition", "verb", true),
@@ -116,7 +120,7 @@ export function spreadsheet() {
     refresh();
   };
   const setting = (name) => ({ target }) => {
-    Object.assign(kept, { [name]: target.value, mapping: null });
+    Object.assign(kept, { [name]: target.value, mapping: name === "input" ? kept.mapping : null });
     refresh();
   };
   const pasted = el("textarea", { rows: 4, onchange: () => use(new Blob([pasted.value]), pasted.value), onpaste: () => setTimeout(() => pasted.dispatchEvent(new Event("change"))) }, kept.text);
@@ -134,7 +138,8 @@ export function spreadsheet() {
       el("div.fields", {},
         field("File", el("input", { type: "file", accept: ".csv,.tsv,.txt,.xlsx", onchange: ({ target }) => use(target.files[0]) }), true),
         field("Sheet", el("input", { value: kept.sheet, placeholder: "found by its header", onchange: setting("sheet") })),
-        field("Encoding", select({ onchange: setting("encoding") }, ENCODINGS, kept.encoding))),
+        field("Encoding", select({ onchange: setting("encoding") }, ENCODINGS, kept.encoding)),
+        field("Words such as “found” are", select({ onchange: setting("input") }, INPUTS, kept.input))),
       el("p.aside"), columns),
     output,
   ];
