@@ -171,7 +171,7 @@ def page(folder: Path) -> None:
         def show(view: str) -> None:
             tab.goto(f"http://127.0.0.1:{client.port}/?view={view}")
             tab.wait_for_function(
-                "document.querySelector('.card') && !document.querySelector('[aria-busy]')"
+                "() => document.querySelector('.card') && !document.querySelector('[aria-busy]')"
             )
 
         for view in ("shift", "explore", "covert", "comprehend", "score"):

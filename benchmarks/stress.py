@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import resource
 import signal
 import statistics
@@ -137,7 +138,9 @@ def orphaned_files(database):  # noqa: F811
 @pytest.mark.skipif(os.geteuid() != 0, reason="mounting a small disk needs root")
 def test_a_full_disk(database, tmp_path):  # noqa: F811
     folder, path = new_data_dir(), tmp_path / "big.conllu"
-    path.write_text("".join(corpus(seed).replace("\tn", f"\tn{seed}") for seed in range(60)))
+    path.write_text(
+        "".join(re.sub(r"\tn(.)(?=\t)", rf"\tn{seed}\g<1>", corpus(seed)) for seed in range(60))
+    )
     subprocess.run(["mount", "-t", "tmpfs", "-o", "size=500m", "gek", folder], check=True)
     env = {"GEK_DATA_DIR": str(folder), "GEK_DEFAULT_KB": "a"}
     try:
@@ -150,7 +153,7 @@ def test_a_full_disk(database, tmp_path):  # noqa: F811
                     bytes(psutil.disk_usage(folder).free - (room << 20))
                 )
                 assert (
-                    "full"
+                    "is full"
                     in run("load", path, "--kb", "a", env=env, ok=False).stderr.splitlines()[-1]
                 )
                 assert not (folder / "work" / "a").exists()

@@ -1,22 +1,20 @@
 """A route for each question and look-up: parse, call, render."""
 
-import re
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cache
 from typing import Any
 from urllib.parse import quote
 
-import anyio.to_thread
 import orjson
 from fastapi import FastAPI, Request, Response
 from starlette.requests import ClientDisconnect
 
-from app.api import problems
+from app.api import placing, problems
 from app.api.query import Query
 from app.errors import GekError, LimitError
 from app.scoring import asking
-from app.scoring.questions import Lookup, Question
+from app.scoring.parameters import Tabular
+from app.scoring.questions import QUESTIONS, Lookup, Question
 from app.settings import check_limit
 from app.store.knowledge import Library
 from app.tables.table import Table
@@ -33,11 +31,6 @@ _RESPONSES: dict[int | str, dict[str, Any]] = {
     },
 }
 _MAX_HEADER_LENGTH = 2000
-#: With the database on this machine, so small a request takes less time than a change of thread.
-_QUICK_BYTES = 256
-#: These may need the parser, or a slot table that is not in the cache yet.
-_SLOW_WORDS = re.compile(rb"sentence|satz|also|prep|column", re.IGNORECASE)
-_TABLE_BYTES = 1 << 16
 
 
 def described(query: Query[Any], **more: Any) -> dict[str, Any]:
@@ -75,31 +68,30 @@ async def read_body(request: Request, most: int | None = None) -> bytes:
     raise GekError("The request was cut short.")
 
 
-async def in_turn(request: Request, work: Callable[[], Response], body: bytes) -> Response:
-    """Works in a thread. Tables queue for one, which bounds memory and leaves room for the rest."""
-    limiter = request.app.state.tables if len(body) > _TABLE_BYTES or body[:2] == b"PK" else None
-    return await anyio.to_thread.run_sync(work, limiter=limiter)
+def respond(
+    library: Library, name: str, query_string: bytes, body: bytes, is_json: bool
+) -> Response:
+    question = QUESTIONS[name]
+    parameters = _query(name).parse(query_string)
+    table, parameters = asking.read_input(library, question, body, parameters, is_json)
+    scored = asking.score(library, question, table, parameters)
+    format = parameters.format or table.dialect.format
+    summary = "" if scored.table.dialect.is_single else scored.summary()
+    return _table_response(scored.shaped_for(format), format, name, summary)
+
+
+@cache
+def _query(name: str) -> Query[Tabular]:
+    return Query(QUESTIONS[name].parameters)
 
 
 def add_question(app: FastAPI, library: Library, question: Question) -> None:
-    query = Query(question.parameters)
-
-    def respond(query_string: bytes, body: bytes, is_json: bool) -> Response:
-        parameters = query.parse(query_string)
-        table, parameters = asking.read_input(library, question, body, parameters, is_json)
-        scored = asking.score(library, question, table, parameters)
-        format = parameters.format or table.dialect.format
-        summary = "" if scored.table.dialect.is_single else scored.summary()
-        return _table_response(scored.shaped_for(format), format, question.name, summary)
-
     async def answer(request: Request) -> Response:
         is_json = "json" in request.headers.get("content-type", "")
-        body = await read_body(request)
-        work = partial(respond, request.scope["query_string"], body, is_json)
-        is_quick = question.is_quick and len(body) <= _QUICK_BYTES and library.database.server
-        if is_quick and not _SLOW_WORDS.search(request.scope["query_string"] + body):
-            return work()
-        return await in_turn(request, work, body)
+        query_string, body = request.scope["query_string"], await read_body(request)
+        effort = placing.effort(question.is_quick, query_string, body)
+        arguments = (question.name, query_string, body, is_json)
+        return await placing.run(request.app, library, effort, respond, *arguments)
 
     app.post(
         f"/{question.name}",
@@ -107,7 +99,7 @@ def add_question(app: FastAPI, library: Library, question: Question) -> None:
         summary=question.summary,
         description="Send one JSON object, or a table as a JSON array, CSV, TSV or xlsx. "
         "Your own columns come back untouched, with the scores after them.",
-        **described(query, requestBody=_request_body(question)),
+        **described(_query(question.name), requestBody=_request_body(question)),
     )(answer)
 
 

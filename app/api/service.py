@@ -5,10 +5,9 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-import anyio
 from fastapi import FastAPI, Request, Response
 
-from app.api import pages, problems, routes
+from app.api import pages, placing, problems, routes
 from app.api.access import Access
 from app.api.query import Query
 from app.errors import GekError
@@ -43,7 +42,7 @@ def create_app(library: Library | None = None) -> FastAPI:
         docs_url=None,
         redoc_url=None,
     )
-    app.state.tables = anyio.CapacityLimiter(1)
+    placing.add_queues(app)
     token = settings().token
     app.add_middleware(Access, token=token.get_secret_value() if token else None)
     problems.answer_errors(app)
@@ -78,10 +77,8 @@ def create_app(library: Library | None = None) -> FastAPI:
         """For the workbench: a table's headers, and those that /semcomp would read."""
         asked, body = columns.parse(request.scope["query_string"]), await routes.read_body(request)
 
-        def work() -> Response:
-            return routes.json_response(asking.table_columns(QUESTIONS["semcomp"], body, asked))
-
-        return await routes.in_turn(request, work, body)
+        effort = placing.effort(False, b"", body)
+        return await placing.run(app, library, effort, _table_columns, body, asked)
 
     @app.get("/ready", summary="Whether the database answers.")
     def ready() -> Response:
@@ -90,6 +87,10 @@ def create_app(library: Library | None = None) -> FastAPI:
 
     pages.add_pages(app)
     return app
+
+
+def _table_columns(library: Library, body: bytes, asked: Tabular) -> Response:
+    return routes.json_response(asking.table_columns(QUESTIONS["semcomp"], body, asked))
 
 
 def _warm(library: Library) -> None:

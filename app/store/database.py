@@ -25,8 +25,8 @@ _RECOVERY_SECONDS = 60
 class DroppedError(NotFoundError):
     """The version was dropped while it was being read."""
 
-    def __init__(self) -> None:
-        super().__init__("The knowledge base was just dropped. See `gek kb list`.")
+    def __init__(self, message: str = "It was just dropped. See `gek kb list`.") -> None:
+        super().__init__(message)
 
 
 class Database:
