@@ -151,7 +151,9 @@ def text(folder: Path) -> None:
     with serving("starter") as (client, _):
         first = client.send("/comprehend", rows)[0]
         seconds = client.send("/comprehend", rows)[0]
-        against = f"{seconds / parsing:.1f}x parsing their prefixes; {duration(first)} on a new knowledge base"
+        against = (
+            f"{seconds / parsing:.1f}x parsing their prefixes; the first time, {duration(first)}"
+        )
         report(
             "word by word, 1,000 sentences",
             duration(seconds),

@@ -11,7 +11,7 @@ import numpy as np
 
 from app.settings import settings
 from app.store.database import Database
-from app.store.knowledge import Library
+from app.store.library import Library
 from app.tables.table import Table
 from app.tables.write import write_table
 from benchmarks.baselines import SciPyScorer

@@ -14,7 +14,7 @@ from hypothesis import settings as hypothesis_settings
 from app.api.service import create_app
 from app.settings import settings
 from app.store.database import Database
-from app.store.knowledge import Library
+from app.store.library import Library
 from app.store.loading import Load
 from tests.corpus import SMALL
 

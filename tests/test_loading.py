@@ -113,7 +113,8 @@ def test_a_vector_past_pgvectors_limit_spans_rows(load, client, database):
     text += clause(None, "want", "x", xcomp="take") + clause(None, "try", "y", xcomp="go")
     text += clause(None, "go", "x") * 99
     version = load("long", text)
-    query = f"SELECT part, vector::text FROM {version.schema}.vectors ORDER BY length(vector::text) DESC LIMIT 2"
+    query = f"""SELECT part, vector::text FROM {version.schema}.vectors
+        ORDER BY length(vector::text) DESC LIMIT 2"""
     assert [(part, text.count(":")) for part, text in database.read(query)] == [
         (0, 16_000),
         (1, 1_001),

@@ -16,7 +16,7 @@ from app.api.service import create_app
 from app.errors import UnavailableError
 from app.settings import Settings
 from app.store.database import Database
-from app.store.knowledge import Library
+from app.store.library import Library
 from tests.conftest import new_data_dir, run
 from tests.corpus import SMALL
 
@@ -37,14 +37,19 @@ def test_the_private_server_from_first_start_to_stop(database):
         assert own.read("SHOW listen_addresses") == [("",)] and postmaster.uids().real != 0
         assert stat.S_IMODE(Path(own.server.socket_folder()).stat().st_mode) == 0o700
 
-        client = TestClient(create_app(Library(own)), base_url="http://localhost")
+        client = TestClient(create_app(Library(own, listen=True)), base_url="http://localhost")
         before = client.get("/events?kb=a@1&cue=book").json()
         postmaster.children()[-1].suspend()  # An orphan that cannot notice the crash.
         os.kill(postmaster.pid, signal.SIGKILL)
         assert "write" in run("events", "book", "--kb", "a", env=env).stdout
         assert client.get("/events?kb=a@1&cue=book").json() == before
 
+        for name in ("a@1", "a@2"):  # The service hears of a change at once.
+            run("kb", "default", name, env=env)
+            assert client.get("/events?cue=book").json()["kb"] == name
+
         run("db", "stop", env=env)
+        assert client.get("/lexemes").status_code == 503
         assert [client.get(path).status_code for path in ("/health", "/ready", "/kbs")] == [
             200,
             503,

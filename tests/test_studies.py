@@ -91,9 +91,11 @@ TABLES = {
         worker;began;house;built;left
         he;began;book;wrote;read
         singer;began;song;sang;zzzz""",
-    "ratings": "verb;noun;role;rating\neat;meat;patient;7\neat;idea;patient;1,5\neat;wood;patient;2\neat;dog;agent;NA",
+    "ratings": "verb;noun;role;rating\neat;meat;patient;7\neat;idea;patient;1,5\n"
+    "eat;wood;patient;2\neat;dog;agent;NA",
     "objects": "subject,verb,typical_object,atypical_object\ncat,drink,milk,stone\npilot,fly,plane,cake",
-    "<pairs>": "item,subject,verb,object,plausible\n1,cat,drink,stone,0\n2,pilot,fly,plane,1\n1,cat,drink,milk,1\n2,pilot,fly,cake,0",
+    "<pairs>": "item,subject,verb,object,plausible\n1,cat,drink,stone,0\n2,pilot,fly,plane,1\n"
+    "1,cat,drink,milk,1\n2,pilot,fly,cake,0",
 }
 
 

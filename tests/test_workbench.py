@@ -84,7 +84,8 @@ def test_scoring_explaining_and_sharing_by_keyboard(page, url, client):
 
 def test_a_spreadsheet_is_mapped_marked_and_downloaded(page, url):
     page.goto(url)
-    data = f"Title\nAgens;Tun;object;cond;theta\nchef;cook;meal;a;1\nchef;cook;mael;{MARKUP};2\nchef;sell;meal;{MARKUP};3"
+    data = "Title\nAgens;Tun;object;cond;theta\nchef;cook;meal;a;1\n"
+    data += f"chef;cook;mael;{MARKUP};2\nchef;sell;meal;{MARKUP};3"
     page.get_by_label("File", exact=True).set_input_files(
         {"name": "a.csv", "mimeType": "text/csv", "buffer": data.encode()}
     )

@@ -13,7 +13,7 @@ from fastapi import FastAPI, Response
 from app.errors import LimitError
 from app.settings import settings
 from app.store.database import Database
-from app.store.knowledge import Library
+from app.store.library import Library
 
 #: Effort is in bytes of a plain table of triples, which take about a microsecond each.
 _INSTANT, _BRIEF, _LONG = 256, 1 << 16, 1 << 21

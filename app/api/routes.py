@@ -16,7 +16,7 @@ from app.scoring import asking
 from app.scoring.parameters import Tabular
 from app.scoring.questions import QUESTIONS, Lookup, Question
 from app.settings import check_limit
-from app.store.knowledge import Library
+from app.store.library import Library
 from app.tables.table import Table
 from app.tables.write import MEDIA_TYPES, write_table
 

@@ -18,13 +18,13 @@ from app.scoring.questions import LOOKUPS, QUESTIONS
 from app.settings import settings
 from app.store import catalogue, norms
 from app.store.database import Database
-from app.store.knowledge import Library
+from app.store.library import Library
 from app.tables.table import Table
 from loaders.manifest import GEK_VERSION
 
 
 def create_app(library: Library | None = None) -> FastAPI:
-    library = library or Library(Database(settings(), timed=True))
+    library = library or Library(Database(settings(), timed=True), listen=True)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:

@@ -51,10 +51,11 @@ def inspect(
         tokens = sum(one.tokens_estimated or 0 for one in found) * share
         rate = min(one.seconds_per_token for one in found if one.tokens_read)
         seconds = 2 + tokens * min(rate, 2e-6) * (1 / usable_cores() + _LATER_STAGES)
+        disk = tokens * _DISK_BYTES_PER_TOKEN * (1.5 if window else 1)
         duration = f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:.0f} min"
         lines.append(
             f"Expected for {len(files):,} file{'s' * (len(files) > 1)}: about {tokens:,.0f} tokens, "
-            f"{duration} and {max(tokens * _DISK_BYTES_PER_TOKEN * (1.5 if window else 1) / 1e6, 1):,.0f} MB of disk."
+            f"{duration} and {max(disk / 1e6, 1):,.0f} MB of disk."
         )
     print(terminal.printable("\n".join(lines)))
     if any(one.problems for one in found):

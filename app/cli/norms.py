@@ -60,7 +60,7 @@ def load(
 def _describe(database: "Database", found: "NormList", kb: str | None) -> None:
     import numpy as np
 
-    from app.store.knowledge import Library
+    from app.store.library import Library
     from app.store.norms import ratings_of
 
     lines = [f"{found.name} (hash {found.checksum})", *found.about["readings"]]

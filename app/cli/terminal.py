@@ -12,7 +12,7 @@ from app.errors import GekError
 
 if TYPE_CHECKING:
     from app.store.database import Database
-    from app.store.knowledge import Library
+    from app.store.library import Library
     from app.tables.table import Table
 
 
@@ -36,7 +36,7 @@ def open_database() -> "Database":
 def open_library(reference: str | None) -> "Library":
     """The knowledge bases, with the starter published if `reference` is its first use."""
     from app.store import catalogue
-    from app.store.knowledge import Library
+    from app.store.library import Library
 
     database = open_database()
     try:

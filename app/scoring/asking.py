@@ -16,7 +16,8 @@ from app.scoring.questions import Lookup, Question
 from app.settings import check_limit
 from app.store.catalogue import Version
 from app.store.database import DroppedError
-from app.store.knowledge import KnowledgeBase, Library
+from app.store.knowledge import KnowledgeBase
+from app.store.library import Library
 from app.tables.columns import ColumnError
 from app.tables.read import read_table
 from app.tables.table import Dialect, Table
@@ -91,7 +92,7 @@ def _on_one_version(
     try:
         return work(library.open(reference))
     except DroppedError:
-        return work(library.open(reference))
+        return work(library.open(reference, afresh=True))
 
 
 def read_input(

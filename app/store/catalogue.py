@@ -103,7 +103,7 @@ def check_name(name: str) -> None:
 
 
 def _parse(reference: str) -> tuple[str, int | None]:
-    if not (match := _REFERENCE.fullmatch(reference.strip())):
+    if not (match := _REFERENCE.fullmatch(reference)):
         raise GekError(f"kb: {reference[:80]!r} is not a name such as `news` or `news@3`.")
     return match[1], int(match[2]) if match[2] else None
 

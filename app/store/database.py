@@ -17,6 +17,8 @@ from app.settings import Settings
 from app.store import server
 
 _MIGRATIONS = Path(migrations.__file__).parent
+#: The channel on which every committed change is announced.
+CHANGES = "gek"
 _MIGRATION_LOCK = 0x67656B
 _CONNECT_SECONDS = 5
 _RECOVERY_SECONDS = 60
@@ -129,6 +131,7 @@ class Database:
             self._migrate()
             with self._begin() as connection:
                 yield connection
+                connection.exec_driver_sql(f"NOTIFY {CHANGES}")
 
     @contextmanager
     def _begin(self) -> Iterator[sa.Connection]:

@@ -24,7 +24,8 @@ def _rows(
 ) -> Iterator[tuple[int, bytes]]:
     for first in range(0, n_lexemes, _LEXEMES_PER_READ):
         yield from database.read(
-            f"SELECT lexeme, vector FROM {schema}.dense_vectors WHERE space = %s AND lexeme >= %s AND lexeme < %s",
+            f"""SELECT lexeme, vector FROM {schema}.dense_vectors
+            WHERE space = %s AND lexeme >= %s AND lexeme < %s""",
             [space, first, first + _LEXEMES_PER_READ],
         )
 

@@ -15,7 +15,7 @@ from app.model.slots import Slots
 from app.model.vectors import Space, unit_space
 from app.store import catalogue, encoding
 from app.store.cache import cached
-from app.store.catalogue import Identity, Version
+from app.store.catalogue import Version
 from app.store.database import Database
 from app.store.lexicon import Lexicon, read_lexicon
 from loaders.languages import language_of
@@ -28,7 +28,6 @@ _MAKERS = {
     "dense": "adaptive model or dense vectors. Make them with: gek train --kb {}",
     "imported": "imported vectors. Add some with: gek vectors load FILE --kb {}",
 }
-_OPEN_VERSIONS = 8
 _OPEN_SLOT_TABLES = 256
 _LEXEMES_PER_READ = 5_000
 #: The tables that SemComp and covert events read.
@@ -225,18 +224,3 @@ class KnowledgeBase:
             number: StoredEvent(seen, *encoding.read_participants(key))
             for number, seen, key in rows
         }
-
-
-class Library:
-    """The knowledge bases of one database. It keeps the last few open."""
-
-    def __init__(self, database: Database) -> None:
-        self.database = database
-        self._open = lru_cache(_OPEN_VERSIONS)(self._open_version)
-
-    def open(self, reference: str | None) -> KnowledgeBase:
-        """Asks the database each time, so that a name always means its newest version."""
-        return self._open(catalogue.resolve(self.database, reference))
-
-    def _open_version(self, identity: Identity) -> KnowledgeBase:
-        return KnowledgeBase(self.database, catalogue.get_version(self.database, identity.id))

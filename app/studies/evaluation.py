@@ -8,7 +8,7 @@ from typing import Any
 from app.errors import GekError
 from app.scoring.asking import provenance
 from app.scoring.parameters import ModelName, WithRoles
-from app.store.knowledge import Library
+from app.store.library import Library
 from app.studies import coercion, plausibility
 from app.studies.stimuli import Findings, Stimuli
 from app.tables.columns import ColumnError, Wanted

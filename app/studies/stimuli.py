@@ -10,7 +10,7 @@ from app.model.arrays import Floats
 from app.scoring import asking
 from app.scoring.parameters import WithRoles
 from app.scoring.questions import QUESTIONS
-from app.store.knowledge import Library
+from app.store.library import Library
 from app.studies.measures import Measure
 from app.tables.numbers import numbers
 from app.tables.table import Table

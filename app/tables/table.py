@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import Any
 
 
@@ -65,4 +66,4 @@ class Table:
             while key in keys or (n > 1 and key in self.header):
                 key = f"{name}_{(n := n + 1)}"
             keys[key] = None
-        return [dict(zip(keys, row, strict=True)) for row in zip(*self.columns, strict=True)]
+        return list(map(dict, map(zip, repeat(tuple(keys)), zip(*self.columns, strict=True))))
