@@ -10,7 +10,7 @@ serve: .venv/run
 test: .venv/dev
 	$(BIN)/pytest $(ARGS)
 
-# Also the tests that need ../shared, Chromium, git and the package index.
+# Also the tests that need ../shared, Chromium, git, curl and the package index.
 test-all: .venv/dev
 	$(BIN)/pytest -m "" $(ARGS)
 

@@ -234,7 +234,7 @@ def test_memory_through_100_000_varied_requests(starter):  # noqa: F811
             client.send(*rng.choices([
                 (f"/semcomp?k={rng.randint(1, 50)}", triple),
                 ("/semcomp?model=adaptive", triple),
-        print(f"beside {batch.result()[0]:.0f} s: median {median:.0f} ms, longest {longest:.0f} ms")
+                ("/thematic-fit", fit | {"role": rng.choice(["agent", "location", "prep:for"])}),
                 (f"/events?cue={word}&offset={rng.randint(0, 99)}", None),
                 ("/covert-event", triple),
                 (f"/neighbours?space=dense&word={word}", None),

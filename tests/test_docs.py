@@ -1,0 +1,57 @@
+"""The manual's examples, run as written. A `# comment` in one is text that it must print."""
+
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+from app.settings import Settings
+from tests.conftest import GEK, ROOT, SHARED
+from tests.service import serving
+
+PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+ENV = {"PATH": f"{GEK.parent}{os.pathsep}{os.environ['PATH']}"}
+
+
+@pytest.mark.system
+@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
+def test_the_examples_run(starter, tmp_path, page):
+    blocks = re.findall(r"```(sh|python)\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+    assert blocks
+    with serving() as (url, _):
+        for language, code in blocks:
+            code = code.replace("localhost:8000", url.removeprefix("http://"))
+            program = (
+                ["bash", "-eo", "pipefail", "-c"] if language == "sh" else [sys.executable, "-c"]
+            )
+            done = subprocess.run(
+                [*program, code], cwd=tmp_path, env=os.environ | ENV, capture_output=True, text=True
+            )
+            assert done.returncode == 0, done.stderr
+            for expected in re.findall(r"^# (.*)", code, re.MULTILINE):
+                for part in expected.split("..."):
+                    assert part.strip() in done.stdout + done.stderr
+
+
+def test_every_setting_is_documented_with_its_default():
+    text = (ROOT / "docs/lab.md").read_text()
+    for name, field in Settings.model_fields.items():
+        default = f" {field.default:,} |" if name.startswith("max_") else ""
+        assert f"| `GEK_{name.upper()}` |{default}" in text
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        assert (target := page.parent / path if path else page).exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+
+
+@pytest.mark.shared
+def test_the_german_study_runs(database, tmp_path):
+    subprocess.run([ROOT / "examples/ueber.sh", SHARED, tmp_path], env=os.environ | ENV, check=True)
+    assert "arousal_shift" in (tmp_path / "german-vad/coefficients.csv").read_text()
