@@ -2,6 +2,7 @@
 
 import io
 import json
+import resource
 import shutil
 import zipfile
 
@@ -240,3 +241,13 @@ def test_inspect_shows_events_and_problems(tmp_path):
     shown = run("inspect", path, "--sentences", 40, ok=False).stdout
     assert "head=write nsubj=author dobj=book prep:with=pen" in shown and "(nsubj=mary)" in shown
     assert f"line {SMALL.count(chr(10)) + 1}: expected 10" in shown and "MB of disk" in shown
+
+
+def test_many_parts_and_slot_tables_need_few_open_files(database, tmp_path):
+    prepositions = [f"p{n}" for n in range(150)]
+    for n, preposition in enumerate(prepositions * 2):
+        (tmp_path / f"{n}.conllu").write_text(clause(f"n{n}", "sit", **{preposition: "chair"}))
+    few = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (128, 128))}
+    run("load", tmp_path, "--kb", "many", "--min-word-count", 1, **few)
+    table = "noun,role,verb\n" + "".join(f"chair,prep:{p},sit\n" for p in prepositions)
+    assert "150 no_evidence" in run("thematic-fit", "-", "--kb", "many", stdin=table, **few).stderr

@@ -187,10 +187,14 @@ def show(table: "Table", hidden: Container[str] = (), most: int = 200) -> None:
         if name not in hidden and any(value is not None for value in column)
     ]
     grid = Grid(box=None, header_style="bold", pad_edge=False)
-    for name, _ in shown:
-        grid.add_column(cell(name), overflow="fold")
-    for row in zip(*(column[:most] for _, column in shown), strict=True):
-        grid.add_row(*map(cell, row))
-    Console().print(grid)
+    cells = [[cell(name), *map(cell, column[:most])] for name, column in shown]
+    for heading, *values in cells:  # Long texts wrap, but words and numbers are never broken.
+        longest = max(
+            len(word) for text in (heading, *values) for word in text.plain.split() or [""]
+        )
+        grid.add_column(heading, min_width=min(longest, 24), overflow="fold")
+    for row in list(zip(*cells, strict=True))[1:]:
+        grid.add_row(*row)
+    Console().print(grid, crop=False)
     if len(table) > most:
         say(f"{len(table) - most:,} more rows. Pass -o FILE for every row and column.")

@@ -28,7 +28,8 @@ _MAKERS = {
     "dense": "adaptive model or dense vectors. Make them with: gek train --kb {}",
     "imported": "imported vectors. Add some with: gek vectors load FILE --kb {}",
 }
-_OPEN_SLOT_TABLES = 256
+#: Each holds a file open, and many systems allow a process only 1,024.
+_OPEN_SLOT_TABLES = 64
 _LEXEMES_PER_READ = 5_000
 #: The tables that SemComp and covert events read.
 _USUAL_SLOTS = (

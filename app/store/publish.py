@@ -38,7 +38,10 @@ def publish(
     """`packed` is the snapshot as one file. If `base` is given, it must still be the newest."""
     with database.transaction() as connection, spilling_database(snapshot.folder, memory) as work:
         next_id = sa.func.nextval(sa.func.pg_get_serial_sequence("gek.versions", "id"))
-        version_id = connection.execute(sa.select(next_id)).scalar_one()
+        version_id, schemas = 0, sa.inspect(connection).get_schema_names()
+        # A backup restored over a later state leaves schemas that the catalogue does not know.
+        while not version_id or catalogue.schema_of(version_id) in schemas:
+            version_id = connection.execute(sa.select(next_id)).scalar_one()
         with writing(connection, catalogue.schema_of(version_id), tables.version) as writer:
             stage("Weighing vectors")
             vocabulary = read_vocabulary(snapshot, work)

@@ -59,7 +59,7 @@ def read_rows(
             raise GekError(f"Pick one of the sheets {', '.join(filled)} with --sheet.")
         return (sheets[filled[0]] if filled else []), Dialect("xlsx")
     text = decode(data, encoding)
-    lines = [line for line in text[-(1 << 16) :].splitlines() if line.strip()]
+    lines = [line for line in text[-(1 << 16) :].splitlines() if line.strip() and line[0] != ";"]
     counts = {d: sum(d in line for line in lines) for d in "\t;,"}
     delimiter = next(
         (d for d, n in counts.items() if n > 0.6 * max(counts.values()) > 0.2 * len(lines)), "\t"
