@@ -167,6 +167,13 @@ ENGLISH = {
         "0:ROOT 3:SBJ 1:NMOD 3:COORD 4:CONJ",
         ["write nsubj=author", "read nsubj=author"],
     ),
+    "a pronoun after the verb is not relative": (
+        "men=man/NNS who/WP asked=ask/VBD whom/WP",
+        "0:root 3:nsubj 1:acl:relcl 3:obj",
+        "0:ROOT 3:nsubj 1:relcl 3:dobj",
+        "0:ROOT 3:SBJ 1:NMOD 3:OBJ",
+        ["ask nsubj=man"],
+    ),
     "object relative, embedded": (
         "books=book/NNS that/WDT boys=boy/NNS began=begin/VBD reading=read/VBG",
         "0:root 5:obj 4:nsubj 1:acl:relcl 4:xcomp",

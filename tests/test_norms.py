@@ -9,6 +9,7 @@ from collections import Counter
 import pytest
 
 from app.errors import GekError
+from app.store.encoding import read_sparsevec
 from app.tables.norm_lists import NormReader
 from tests.conftest import run
 from tests.test_tables import workbook
@@ -98,6 +99,15 @@ def test_scores_equal_brute_force(client, tagged):
         for norm in RATINGS:
             found = [answer[norm + ending] for ending in ("", "_coverage", "_l1")]
             assert found == pytest.approx(brute_force(answer["word"], norm), rel=1e-6)
+
+
+def test_the_stored_vectors_are_the_whole_ppmi_table(library, tagged):
+    kb, stored = library.open("tagged"), {}
+    for word, vector in kb.database.read(f"SELECT lexeme, vector FROM {kb.schema}.window_vectors"):
+        for context, weight in zip(*read_sparsevec(vector), strict=True):
+            stored[kb.lexicon.lemmas[word], kb.lexicon.lemmas[context]] = weight
+    assert stored == pytest.approx({cell: weight for cell, weight in PPMI.items() if weight})
+    assert any(word == context for word, context in stored)
 
 
 def test_the_contexts_that_pull_are_on_their_side_of_the_mean(client, tagged):
