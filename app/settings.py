@@ -46,7 +46,7 @@ class Settings(BaseSettings):
     max_explained: int = Field(default=200_000, description="fillers to explain (rows times `k`)")
     max_k: int = Field(default=1_000, description="fillers in a prototype (`k`)")
     max_limit: int = Field(default=100_000, description="results in a list (`limit`)")
-    max_offset: int = Field(default=100_000_000, description="results to pass over (`offset`)")
+    max_offset: int = Field(default=1_000_000, description="results to pass over (`offset`)")
     max_statement_seconds: int = Field(default=120, description="seconds for the service's query")
     max_cues: int = Field(default=20, description="cues or `with` filters in a request")
 

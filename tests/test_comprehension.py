@@ -145,6 +145,8 @@ def test_a_sentence_shows_its_event_and_columns_override_it(client, starter):
     assert read["event_read"] == "head=begin nsubj=author dobj=book"
     assert read["scw"] == semcomp(subject="author", verb="begin", object="book")["scw"]
     assert semcomp(sentence="The author began the book.", object="meal")["object_lemma"] == "meal"
+    assert semcomp(sentence="The author began the book.", Subject="12")["scw"] == read["scw"]
+    assert "event_read" not in semcomp(Sentence="3", subject="", verb="read", object="book")
     assert semcomp(sentence="The baby slept.")["status"] == "partial"
     covert = client.post("/covert-event", json={"sentence": "The author began the book."}).json()
     assert (covert["covert_event"], covert["coerced"]) == ("write", True)

@@ -77,6 +77,7 @@ def test_an_unused_role_is_pointed_out_and_changes_nothing(ask):
         ("/semcomp", TRIPLE | {"verb": 3}, "`verb`"),
         ("/semcomp", [TRIPLE, TRIPLE | {"subject": ["a"]}], "`subject` in record 2"),
         ("/semcomp", [1], "object"),
+        ("/semcomp", [TRIPLE, {"agent": "a", "verb": "b", "object": "c"}], "Record 2 has `agent`"),
         ("/semcomp?k=0", TRIPLE, "`k`"),
         ("/semcomp?k=x", TRIPLE, "`k`"),
         ("/semcomp?k=1&k=2", TRIPLE, "`k`"),

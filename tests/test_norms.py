@@ -135,6 +135,18 @@ def test_shifts_of_a_prefix_equal_brute_force(client, tagged):
     assert "unrelated pairs matched on frequency" in response.headers["gek-notice"]
 
 
+def test_the_base_of_a_prefix_is_never_read_in_another_class(client, load, tagged):
+    words = [("Schatten", "NN"), ("überschatten", "VVINF"), ("schattig", "ADJA"), ("nax", "NN")]
+    load(
+        "shade",
+        "".join(f"<s>\n{w}\t{tag}\t{w}\nnbx\tNN\tnbx\n</s>\n" for w, tag in words),
+        window=1,
+    )
+    pairs = [{"base": "schatten", "derived": derived} for derived in ("überschatten", "schattig")]
+    answers = client.post("/shift?kb=shade&norms=made", json=pairs).json()
+    assert [answer["base_pos"] for answer in answers] == [None, "n"]
+
+
 def test_controls_are_the_neighbours_in_frequency_outside_the_pair(client, tagged):
     tokens = Counter(word for sentence in SENTENCES for word in sentence)
     nouns = sorted(

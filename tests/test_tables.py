@@ -80,6 +80,7 @@ def test_other_encodings_must_be_named(post):
     assert (
         "Line 2" in (detail := post(data, status=422).json()["detail"]) and "--encoding" in detail
     )
+    assert "unknown" in post(CLEAN, encoding="idna", status=422).json()["detail"]
     assert b"\n\xd6l,author" in post(data, encoding="cp1252").content
 
 

@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 
+from app.errors import GekError
 from app.scoring.parameters import DEFAULT_K
 from app.store.catalogue import Version
 from loaders.languages import language_of
@@ -52,6 +53,8 @@ def citation(version: Version, models: Sequence[str] = ("paper",), k: int = DEFA
         f"follows: {'; '.join(departures)}."
     )
     if "adaptive" in models:
+        if not manifest["trained"]:
+            raise GekError(f"{version} has no adaptive model. Run: gek train --kb {version.name}")
         imported = manifest["imported"]
         paragraph += (
             " The `adaptive` model is gek's own. It replaces the paper's thematic fit with a "

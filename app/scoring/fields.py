@@ -51,6 +51,12 @@ def _role_names(text: str) -> list[str]:
 def read_fields(table: Table, wanted: Wanted) -> tuple[Table, Fields, list[str]]:
     """The table, made long if it was wide; its fields; and notes that hold for every row."""
     places = wanted.locate(table)
+    if "sentence" in places:  # Beside sentences, a column may number them or the participants.
+        cells = table.columns[places["sentence"][0]]
+        if set(wanted.required) <= places.keys() and all(str(cell).isdigit() for cell in cells):
+            del places["sentence"]
+        elif "subject" in places and holds_numbers(table, places["subject"][0]):
+            del places["subject"]
     used = {place for columns in places.values() for place in columns}
     unused = [place for place in range(len(table.header)) if place not in used]
     if "sentence" not in places and "object" in wanted.required and table.dialect.format != "json":

@@ -35,7 +35,9 @@ def neighbours(kb: KnowledgeBase, asked: Neighbours) -> dict[str, Any]:
     span = lexicon.span(pos_named(asked.among or own_pos) or own_pos)
     found = np.arange(span.start, span.stop)
     if space == "syntactic" and span != lexicon.span(own_pos):
-        raise GekError("among: nouns and verbs share no syntactic dimensions. Pick another space.")
+        raise GekError(
+            "among: syntactic vectors compare within one word class. Pick another space."
+        )
     if (cosines := _cosines(kb, space, own_pos, sources, span)) is None:
         why = (
             "the slot has no fillers with vectors"

@@ -15,11 +15,14 @@ from app.scoring.words import Reader, Word, lexemes_of
 from app.store import norms as norm_store
 from app.store.knowledge import KnowledgeBase
 from app.store.lexicon import NO_LEXEME
+from loaders.languages import fold
 from loaders.tags import pos_named
 
 _CONTEXTS_SHOWN = 10
 #: A word's controls are the so many of its class that are nearest to it in frequency.
 _CONTROLS = 50
+#: A class in which a word is so many times rarer than in its commonest is a tagger's slip.
+_SLIP = 20
 
 
 class Rater:
@@ -144,7 +147,12 @@ def polarity(kb: KnowledgeBase, fields: Fields, asked: Norms) -> Answers:
 def shift(kb: KnowledgeBase, fields: Fields, asked: Shift) -> Answers:
     rater, reader = Rater(kb, asked), Reader(kb, asked)
     derived = _read(reader, fields, "derived", asked)
-    bases = [_base(reader, text, word) for text, word in zip(fields["base"], derived, strict=True)]
+    bases = [
+        _base(reader, base, text, word, pos_named(tag.strip() or asked.pos or ""))
+        for base, text, word, tag in zip(
+            fields["base"], fields["derived"], derived, fields["pos"], strict=True
+        )
+    ]
     endings = ("_shift", "_base", "_derived", "_l1_shift", "_control_shift")
     answers = rater.answers(len(bases), endings, "gained", "lost")
     rater.add_words(answers, "base", bases)
@@ -174,18 +182,14 @@ def shift(kb: KnowledgeBase, fields: Fields, asked: Shift) -> Answers:
     return answers
 
 
-def _base(reader: Reader, text: str, derived: Word) -> Word:
-    """In the derived word's class if the base has that class: `essen`, not `Essen`."""
-    word = reader.read(text, reader.lexicon.pos(derived.lexeme)) if derived.lemma else None
-    if word is None or word.status == "unknown_word" or word.is_absent:
-        return reader.read_any(text, "nvar")
-    if (
-        word.tokens
-        and (other := reader.read_any(text, "nvar")).tokens
-        and other.tokens > 20 * word.tokens
-    ):
-        return other  # So rare a reading is a tagger's slip: `teach` in teach, teacher.
-    return word
+def _base(reader: Reader, text: str, derived_text: str, derived: Word, pos: str | None) -> Word:
+    """A prefix keeps the word class (`essen`, not `Essen`). A suffix may change it: teach, teacher."""
+    pos = reader.lexicon.pos(derived.lexeme) if derived.lemma else pos
+    if pos and fold(derived_text).strip().endswith(fold(text).strip()):
+        return reader.read(text, pos)
+    commonest, alike = reader.read_any(text, "nvar"), reader.read(text, pos) if pos else None
+    is_no_slip = alike and alike.tokens and _SLIP * alike.tokens >= (commonest.tokens or 0)
+    return alike if alike and is_no_slip else commonest
 
 
 def _against_controls(norm: str, shifts: Floats, controls: Floats) -> list[str]:

@@ -1,5 +1,6 @@
 """Reading CSV, TSV, xlsx and JSON. The header is the first row that names the wanted fields."""
 
+import codecs
 import csv
 import io
 import re
@@ -9,11 +10,10 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any
 
-import orjson
-
 from app.errors import GekError
 from app.settings import check_limit, settings
 from app.tables.columns import Wanted
+from app.tables.records import read_json
 from app.tables.table import Dialect, Table
 
 #: Rows with their line numbers.
@@ -23,6 +23,7 @@ _MAX_TITLE_ROWS = 50
 _DELIMITERS = ",\t;|"
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:\{|\[\s*[\[\]{\"0-9])")
+_NOT_FOR_FILES = re.compile("idna|punycode|escape|utf-7")
 csv.field_size_limit(1 << 24)
 
 
@@ -42,7 +43,7 @@ def read_table(
     if data.startswith(_WORKBOOK_STARTS):
         return _read_workbook(data, wanted, sheet)
     if is_json or _JSON_START.match(data):
-        return _read_json(data, wanted)
+        return read_json(data, wanted)
     return _read_delimited(decode(data, encoding), wanted, encoding)
 
 
@@ -69,6 +70,8 @@ def read_rows(
 
 def decode(data: bytes, encoding: str) -> str:
     try:
+        if _NOT_FOR_FILES.search(codecs.lookup(encoding).name):
+            raise LookupError
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
@@ -215,37 +218,3 @@ def _read_workbook(data: bytes, wanted: Wanted, sheet: str | None) -> Table:
     if len(sheets) > 1:
         table.notices.append(f"read the sheet {name!r}")
     return table
-
-
-def _read_json(data: bytes, wanted: Wanted) -> Table:
-    try:
-        parsed = orjson.loads(data.removeprefix(b"\xef\xbb\xbf"))
-    except orjson.JSONDecodeError as error:
-        raise GekError(f"The JSON is malformed: {error}.") from None
-    records = [parsed] if isinstance(parsed, dict) else parsed
-    if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
-        fields = ", ".join((*wanted.required, *wanted.optional))
-        raise GekError(f"Send a JSON object, or an array of objects, with the fields {fields}.")
-    check_limit("max_rows", len(records))
-    if data.count(b"{") + data.count(b"[") > len(records) + 1:
-        _check_depth(records)
-    shapes = dict.fromkeys(map(tuple, records))
-    check_limit("max_cells", len(records) * len({key for shape in shapes for key in shape}))
-    for shape in shapes:
-        if missing := wanted.missing(shape):
-            number = list(map(tuple, records)).index(shape) + 1
-            where = f"Record {number} lacks" if records is parsed else "The object lacks"
-            raise GekError(
-                f"{where} the field `{missing[0]}`. It has: {', '.join(shape[:40])[:400] or 'none'}."
-            )
-    table = Table.of(records, () if records else wanted.required)
-    table.dialect = Dialect("json", is_single=records is not parsed)
-    table.lines = range(1, len(records) + 1)
-    return table
-
-
-def _check_depth(values: list[Any]) -> None:
-    depth = 0
-    while values := [value for value in values if isinstance(value, dict | list)]:
-        check_limit("max_json_depth", depth := depth + 1)
-        values = [inner for v in values for inner in (v.values() if isinstance(v, dict) else v)]
