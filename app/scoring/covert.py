@@ -171,6 +171,7 @@ class Readings:
         )
         fit = self.overt.factors[items, self.overt.factor(HEAD, DOBJ)]
         pull = covert.coercion(preference, fit)
-        is_coerced = covert.is_coerced(pull, gain)
-        for name, values in zip(_COERCION, (is_coerced, pull, preference, fit), strict=True):
-            answers.put(name, rows, values)
+        answers.put("coerced", rows, covert.is_coerced(pull, gain))
+        answers.put("coercion", rows, pull)
+        answers.put("xcomp_preference", rows, preference)
+        answers.put("object_fit", rows, fit)
