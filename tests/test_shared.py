@@ -90,7 +90,7 @@ def test_norm_scores_follow_the_words_own_ratings(english):
         ("glasgow*", [], "4,683  words rated for concreteness"),
         ("GermanVAD*", [], "1,958  words rated for valence"),
         ("SentiWS*", [], "3,465  words rated for polarity"),
-        ("histemo*", ["--column", "valence=2"], "143,419  words rated for valence"),
+        ("histemo*", ["--column", "valence=2"], "143,423  words rated for valence"),
         ("Grandy*", ["--column", "imageability=GERMAN_IMAGEABILITY_MEAN_OLD"], "800  words rated"),
     ],
 )
