@@ -2,9 +2,11 @@
 
 import hashlib
 import multiprocessing
+import os
 import re
 import shutil
 import textwrap
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from dataclasses import dataclass
@@ -38,6 +40,17 @@ def passages(lines: Iterable[str], by_line: bool) -> Iterator[str]:
     yield from [pending] * bool(pending)
 
 
+def _end_with_parent() -> None:
+    """After `kill -9` of the command, a worker would otherwise wait for ever."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
 def _parse_block(pipeline: str, block: list[str], path: Path) -> None:
     # Batches of similar length waste less on padding.
     order = sorted(range(len(block)), key=lambda i: len(block[i]))
@@ -64,7 +77,8 @@ class Parsing:
         parts.mkdir(parents=True, exist_ok=True)
         running: set[Future[None]] = set()
         blocks_of: dict[Path, list[Path]] = {}
-        with ProcessPoolExecutor(self.workers, multiprocessing.get_context("spawn")) as pool:
+        context = multiprocessing.get_context("spawn")
+        with ProcessPoolExecutor(self.workers, context, _end_with_parent) as pool:
             for file, target in zip(files, targets, strict=True):
                 if file != STDIN and _first_line(target) and self._is_current(file, target):
                     self.advance(file.stat().st_size)
