@@ -113,7 +113,7 @@ def recognise_format(sample: Chunk, name: str | None, columns: Sequence[str]) ->
     if not body:
         return WACKY if has_markup else CONLLU
     if not rows:
-        number = text.split("\n").index(next(x for x in text.split("\n") if x.startswith(body[0])))
+        number = text.count("\n", 0, text.index(body[0]))
         raise CorpusError(
             f"{file}, line {number + 1}: no line has tabs between its fields. If this is raw "
             "text, run `gek parse` on it first; if it is parsed, separate the columns with tabs."

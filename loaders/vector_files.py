@@ -78,7 +78,8 @@ def read_vectors(
     A key with the right class (`book_NOUN`, `book-n`) wins over a bare one, and then the key
     that comes first in the file, which is the commoner spelling.
     """
-    loaded, row_of = _load(path, {lemma for lemma, _ in lexemes}, scratch), {}  # type: ignore[var-annotated]
+    loaded = _load(path, {lemma for lemma, _ in lexemes}, scratch)
+    row_of: dict[tuple[str, str], int] = {}
     for key, row in loaded.key_to_index.items() if loaded else ():
         for reading in _readings(key):
             row_of.setdefault(reading, row)

@@ -132,8 +132,15 @@ class Load(Job):
             self.stage("Reading")
             workers = self.workers or max(1, min(usable_cores(), self.memory // _BYTES_PER_WORKER))
             files = Counting(
-                *(folder.with_name("parts"), options, self.given, self.skip_bad, workers),
-                *(self.chunk_bytes, self.cluster, self.advance, self.recognised),
+                folder.with_name("parts"),
+                options,
+                self.given,
+                self.skip_bad,
+                workers,
+                chunk_bytes=self.chunk_bytes,
+                cluster=self.cluster,
+                advance=self.advance,
+                recognised=self.recognised,
             ).run(paths)
             for file in files:
                 check_file(file, self.given, options)

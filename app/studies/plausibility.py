@@ -82,7 +82,8 @@ def _log_costs(**weights: Floats) -> dict[str, Floats]:
 
 def _pair_rows(stimuli: Stimuli) -> np.ndarray:
     """For each item, the row of its plausible and of its implausible member."""
-    table, items = stimuli.table, {}  # type: ignore[var-annotated]
+    table = stimuli.table
+    items: dict[str, list[tuple[bool, int]]] = {}
     for row, (item, cell) in enumerate(
         zip(*map(stimuli.column, ("item", "plausible")), strict=True)
     ):

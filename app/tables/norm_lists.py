@@ -118,7 +118,7 @@ class NormReader:
 
 
 def _ends_in_a_total(last_word: str, ratings: np.ndarray) -> bool:
-    """ "Total" and "mean" are also words that people rate, so the number must fit too."""
+    """People also rate the words "total" and "mean", so the number must fit too."""
     if (
         len(ratings) < 3
         or fold(last_word).strip(":") not in _TOTALS
