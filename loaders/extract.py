@@ -7,10 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from loaders.lines import Ints, Mask
-from loaders.tags import Trait, WordClass
+from loaders.tags import Trait, WordClass, filler_class
 from loaders.tree import Rel, Trees, among, follow
-
-CORE_ROLES = ("head", "nsubj", "dobj", "iobj", "xcomp")
 
 
 @dataclass
@@ -156,10 +154,7 @@ def instances(trees: Trees, clauses: Clauses) -> pa.Table:
         rows = pa.array(trees.word[tokens], mask=~trees.is_a(tokens, word_class))
         return trees.words.lemma.take(rows).fill_null("")
 
-    columns = {
-        role: lemmas(tokens, WordClass.VERB if role in ("head", "xcomp") else WordClass.NOUN)
-        for role, tokens in clauses.core.items()
-    }
+    columns = {role: lemmas(tokens, filler_class(role)) for role, tokens in clauses.core.items()}
     nouns = lemmas(clauses.prep_filler, WordClass.NOUN)
     filled = pc.and_(pc.not_equal(nouns, ""), pc.not_equal(clauses.prep_name, ""))
     pairs = pc.binary_join_element_wise(clauses.prep_name, nouns, "\t").filter(filled)

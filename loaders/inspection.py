@@ -15,7 +15,7 @@ from loaders.files import open_corpus
 from loaders.manifest import Options
 from loaders.parts import CountedFile
 from loaders.reading import Overrides, Reading, build_trees, recognise
-from loaders.tags import WordClass
+from loaders.tags import filler_class
 from loaders.tokens import Tokens, read_tokens
 from loaders.words import read_words
 
@@ -84,7 +84,7 @@ def examples(
 
     def participant(role: str, token: int) -> str:
         lemma = words.lemma[trees.word[token]].as_py()
-        wanted = WordClass.VERB if role in ("head", "xcomp") else WordClass.NOUN
+        wanted = filler_class(role)
         return f"{role}={lemma}" if trees.word_class[token] == wanted else f"({role}={lemma})"
 
     return [

@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from loaders.extract import CORE_ROLES
 from loaders.manifest import Manifest, Options
+from loaders.tags import CORE_ROLES
 
 BATCH_ROWS = 1 << 20
 

@@ -23,6 +23,14 @@ class WordClass(IntEnum):
 POS = {WordClass.NOUN: "n", WordClass.VERB: "v", WordClass.ADJECTIVE: "a", WordClass.ADVERB: "r"}
 
 
+#: The core roles in the model's order. Verbs fill two of them, and nouns every other role.
+CORE_ROLES = ("head", "nsubj", "dobj", "iobj", "xcomp")
+
+
+def filler_class(role: str) -> WordClass:
+    return WordClass.VERB if role in ("head", "xcomp") else WordClass.NOUN
+
+
 _POS_TAGS = {
     "n": re.compile(r"n|nns?|nouns?|nomen|substantiv"),
     "v": re.compile(r"v|vb.?|vv.*|verbs?"),

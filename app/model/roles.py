@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from app.errors import GekError
 from loaders.languages import Language, fold
+from loaders.tags import CORE_ROLES, POS, filler_class
 
-CORE = ("head", "nsubj", "dobj", "iobj", "xcomp")
+CORE = CORE_ROLES
 ANY_PREPOSITION = "prep"
 _SYNONYMS = {
     "verb": "head",
@@ -35,7 +36,7 @@ class Role(NamedTuple):
     @property
     def pos(self) -> str:
         """The class of the role's fillers: `n` or `v`."""
-        return "v" if self.members[0] in ("head", "xcomp") else "n"
+        return POS[filler_class(self.members[0])]
 
     @property
     def rank(self) -> tuple[int, tuple[str, ...]]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.model.arrays import Floats, Ints, ranges
+from app.model.arrays import Floats, Ints, distinct, ranges
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,8 @@ class Slots:
 
     def totals(self, anchors: Ints) -> Ints:
         """The sum of each anchor's cells."""
-        distinct, which = np.unique(anchors, return_inverse=True)
-        sums = [self.count[self.start[a] : self.start[a + 1]].sum() for a in distinct.tolist()]
+        anchors, which = distinct(anchors)
+        sums = [self.count[self.start[a] : self.start[a + 1]].sum() for a in anchors.tolist()]
         return np.array(sums, np.int64)[which]
 
     def top(self, anchor: int, k: int) -> slice:

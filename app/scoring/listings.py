@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from app.errors import GekError
-from app.model.roles import parse_role
+from app.model.roles import Role, parse_role
 from app.model.slots import Slots
 from app.scoring.answers import STATUSES
 from app.scoring.parameters import Fillers, Lexemes
@@ -35,6 +35,23 @@ def word_status(words: Sequence[Word]) -> dict[str, Any]:
     return {"status": status, "note": "; ".join(word.note for word in words if word.note) or None}
 
 
+def slot_roles(kb: KnowledgeBase, anchor_name: str, name: str) -> tuple[Role, Role]:
+    """The anchor's own role, and the role that is asked for."""
+    anchor_role, role = (parse_role(text, kb.language) for text in (anchor_name, name))
+    if role.overlaps(anchor_role):
+        raise GekError(f"role: {role.name} overlaps the anchor's own role. Name another.")
+    return anchor_role, role
+
+
+def lexeme_record(kb: KnowledgeBase, lexeme: int) -> dict[str, Any]:
+    return {
+        "lexeme": kb.lexicon.name(lexeme),
+        "lemma": kb.lexicon.lemmas[lexeme],
+        "pos": kb.lexicon.pos(lexeme),
+        "freq": kb.lexicon.tokens.item(lexeme),
+    }
+
+
 def filler_records(kb: KnowledgeBase, slots: Slots, cells: slice) -> list[dict[str, Any]]:
     columns = (array[cells].tolist() for array in (slots.filler, slots.count, slots.lmi))
     return [
@@ -46,9 +63,7 @@ def filler_records(kb: KnowledgeBase, slots: Slots, cells: slice) -> list[dict[s
 def fillers(kb: KnowledgeBase, asked: Fillers) -> dict[str, Any]:
     """A slot's fillers of LMI above 0, in the order in which a prototype takes them."""
     kb.require_events()
-    anchor_role, role = (parse_role(name, kb.language) for name in (asked.anchor_role, asked.role))
-    if role.overlaps(anchor_role):
-        raise GekError(f"role: {role.name} overlaps the anchor's own role. Name another.")
+    anchor_role, role = slot_roles(kb, asked.anchor_role, asked.role)
     if asked.pos and pos_named(asked.pos) != anchor_role.pos:
         raise GekError(f"pos: that cannot be the {anchor_role.name}. Set anchor_role instead.")
     word = read_word(Reader(kb, asked), "word", asked.word, anchor_role.pos)
@@ -71,13 +86,7 @@ def lexemes(kb: KnowledgeBase, asked: Lexemes) -> dict[str, Any]:
     found = np.concatenate([np.arange(span.start, span.stop) for span in spans])
     page = found[np.argsort(-lexicon.tokens[found], kind="stable")][asked.offset :][: asked.limit]
     records = [
-        {
-            "lexeme": lexicon.name(lexeme),
-            "lemma": lexicon.lemmas[lexeme],
-            "pos": lexicon.pos(lexeme),
-            "freq": lexicon.tokens.item(lexeme),
-            "instances": lexicon.instances.item(lexeme),
-        }
+        lexeme_record(kb, lexeme) | {"instances": lexicon.instances.item(lexeme)}
         for lexeme in page.tolist()
     ]
     return {"total": len(found), "lexemes": records}

@@ -7,7 +7,7 @@ import numpy as np
 from app.errors import GekError
 from app.model.arrays import Floats, Ints, ranked
 from app.model.roles import parse_role
-from app.scoring.listings import read_word, word_status
+from app.scoring.listings import lexeme_record, read_word, slot_roles, word_status
 from app.scoring.parameters import Neighbours
 from app.scoring.words import Reader
 from app.store.knowledge import KnowledgeBase
@@ -17,10 +17,11 @@ from loaders.tags import pos_named
 def neighbours(kb: KnowledgeBase, asked: Neighbours) -> dict[str, Any]:
     lexicon, space = kb.lexicon, asked.space or kb.version.spaces[0]
     kb.require_space(space)
-    role = parse_role(asked.role, kb.language) if asked.role else None
-    anchor_role = parse_role(asked.anchor_role, kb.language)
-    if role and role.overlaps(anchor_role):
-        raise GekError(f"role: {role.name} overlaps the anchor's own role. Name another.")
+    anchor_role, role = (
+        slot_roles(kb, asked.anchor_role, asked.role)
+        if asked.role
+        else (parse_role(asked.anchor_role, kb.language), None)
+    )
     pos = anchor_role.pos if role else asked.pos
     classes = "nvar" if space in ("window", "imported") else "nv"
     word = read_word(Reader(kb, asked), "word", asked.word, pos, classes)
@@ -53,13 +54,7 @@ def neighbours(kb: KnowledgeBase, asked: Neighbours) -> dict[str, Any]:
         found, cosines = found[is_near], cosines[is_near]
     page = ranked(0 * found, cosines, found)[asked.offset : end]
     records = [
-        {
-            "lexeme": lexicon.name(lexeme),
-            "lemma": lexicon.lemmas[lexeme],
-            "pos": lexicon.pos(lexeme),
-            "freq": lexicon.tokens.item(lexeme),
-            "cosine": min(cosine, 1.0),
-        }
+        lexeme_record(kb, lexeme) | {"cosine": min(cosine, 1.0)}
         for lexeme, cosine in zip(found[page].tolist(), cosines[page].tolist(), strict=True)
     ]
     return answer | {"neighbours": records} | ({"k": asked.k} if role else {})

@@ -30,6 +30,8 @@ _MAKERS = {
 }
 #: Each holds a file open, and many systems allow a process only 1,024.
 _OPEN_SLOT_TABLES = 64
+#: Results of `derived(make, ...)` that are kept. They go when their knowledge base does.
+_DERIVED_VALUES = 128
 _LEXEMES_PER_READ = 5_000
 #: The tables that SemComp and covert events read.
 _USUAL_SLOTS = (
@@ -61,6 +63,7 @@ class KnowledgeBase:
         self.slots = lru_cache(_OPEN_SLOT_TABLES)(self._slots)
         self.space = lru_cache(self._space)
         self.dense = lru_cache(self._dense)
+        self.derived = lru_cache(_DERIVED_VALUES)(lambda make, *more: make(self, *more))
         self._holders = lru_cache(3)(self._read_holders)
 
     def warm(self) -> None:
@@ -133,13 +136,17 @@ class KnowledgeBase:
     def window_space(self) -> Space:
         """PPMI vectors, each without the word's own lemma as a context."""
         self.require_space("window")
-        read = partial(self._read_space, "window_vectors", range(len(self.lexicon.tokens)))
+
+        def read() -> Space:
+            lemma_of = np.unique(np.array(self.lexicon.lemmas, object), return_inverse=True)[1]
+            return self._read_space("window_vectors", range(len(lemma_of)), lemma_of)
+
         return cached(self.folder / "window", Space, read)
 
-    def _read_space(self, table: str, span: range) -> Space:
+    def _read_space(self, table: str, span: range, lemma_of: Ints | None = None) -> Space:
+        """With `lemma_of`, a vector loses the dimensions that have its own lemma."""
         sizes = np.zeros(len(self.lexicon.tokens), np.int64)
         dimensions, weights = [np.empty(0, np.int32)], [np.empty(0, np.float32)]
-        lemma = np.unique(np.array(self.lexicon.lemmas, object), return_inverse=True)[1]
         for first in span[::_LEXEMES_PER_READ]:
             for lexeme, vector in self.database.read(
                 f"""SELECT lexeme, vector FROM {self.schema}.{table}
@@ -147,9 +154,7 @@ class KnowledgeBase:
                 [first, min(first + _LEXEMES_PER_READ, span.stop)],
             ):
                 dimension, weight = encoding.read_sparsevec(vector)
-                kept = (
-                    lemma[dimension] != lemma[lexeme] if table == "window_vectors" else slice(None)
-                )
+                kept = slice(None) if lemma_of is None else lemma_of[dimension] != lemma_of[lexeme]
                 dimensions.append(dimension[kept].astype(np.int32))
                 weights.append(weight[kept].astype(np.float32))
                 sizes[lexeme] += len(weights[-1])

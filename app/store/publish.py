@@ -54,7 +54,6 @@ def publish(
                 raise GekError(_why_no_events(snapshot, sizes))
             if snapshot.manifest.options.window:
                 stage("Weighing window vectors")
-                sizes["window_words"] = len(vocabulary.lexemes)
                 _write_windows(writer, snapshot, vocabulary, work)
             _write_learned(writer, snapshot, vocabulary)
             _write_file(writer, packed)
