@@ -28,7 +28,8 @@ stress: .venv/dev
 
 starter: .venv/run
 	$(BIN)/gek load ../shared/corpora/en --kb starter-build --credit "$$(cat app/starter/CREDITS.txt)"
-	$(BIN)/gek train --kb starter-build
+	$(BIN)/gek load ../shared/corpora/en --kb starter-windows --window 5
+	$(BIN)/gek train --kb starter-build --windows starter-windows
 	$(BIN)/gek export starter-build -o app/starter/starter.gek
 
 lock: $(BIN)/uv

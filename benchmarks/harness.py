@@ -3,17 +3,17 @@
 import http.client
 import json
 import os
-import socket
 import statistics
 import subprocess
-import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-GEK = str(Path(sys.executable).with_name("gek"))
+from tests import service
+from tests.service import GEK
+
 SHARED = Path(__file__).parent.parent.parent / "shared"
 
 
@@ -100,20 +100,6 @@ class Client:
 @contextmanager
 def serving(kb: str, *options: str) -> Iterator[tuple[Client, float]]:
     """A new service, and the seconds until it first answered /health."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    started, environment = time.perf_counter(), os.environ | {"GEK_DEFAULT_KB": kb}
-    arguments = [GEK, "serve", "--port", str(port), *options]
-    with subprocess.Popen(arguments, env=environment, stderr=subprocess.DEVNULL) as process:
-        try:
-            while True:
-                try:
-                    (client := Client(port)).send("/health")
-                    break
-                except OSError:
-                    assert process.poll() is None and time.perf_counter() - started < 300
-                    time.sleep(0.02)
-            yield client, time.perf_counter() - started
-        finally:
-            process.terminate()
+    started, environment = time.perf_counter(), {"GEK_DEFAULT_KB": kb}
+    with service.serving(*options, env=environment, stderr=subprocess.DEVNULL) as (url, _):
+        yield Client(int(url.rpartition(":")[2])), time.perf_counter() - started

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from loaders.lines import Ints, Mask
+from loaders.lines import Ints, Mask, mask
 from loaders.tags import Trait, WordClass, filler_class
 from loaders.tree import Rel, Trees, among, follow
 
@@ -158,7 +158,7 @@ def instances(trees: Trees, clauses: Clauses) -> pa.Table:
     nouns = lemmas(clauses.prep_filler, WordClass.NOUN)
     filled = pc.and_(pc.not_equal(nouns, ""), pc.not_equal(clauses.prep_name, ""))
     pairs = pc.binary_join_element_wise(clauses.prep_name, nouns, "\t").filter(filled)
-    verb_rows = clauses.prep_verb[filled.to_numpy(zero_copy_only=False)]
+    verb_rows = clauses.prep_verb[mask(filled)]
     offsets = np.searchsorted(verb_rows, np.arange(len(columns["head"]) + 1)).astype(np.int32)
     columns["preps"] = pc.binary_join(pa.ListArray.from_arrays(offsets, pairs), "\t")
     return pa.table(columns).filter(pc.not_equal(columns["head"], ""))

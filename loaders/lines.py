@@ -19,6 +19,10 @@ _TAB, _NEWLINE = 9, 10
 _MAX_DIGITS = 6
 
 
+def mask(booleans: pa.BooleanArray) -> Mask:
+    return np.asarray(booleans)
+
+
 class Lines:
     """A tab-separated text, without its BOMs, NUL bytes and carriage returns."""
 
@@ -52,7 +56,7 @@ class Lines:
         lines = np.flatnonzero(candidates)
         texts = self._slices(self._line_start[lines], self._line_end[lines])
         matches = np.zeros_like(candidates)
-        matches[lines] = pc.match_substring_regex(texts, pattern).to_numpy(zero_copy_only=False)
+        matches[lines] = mask(pc.match_substring_regex(texts, pattern))
         return matches
 
     def fields(self, lines: Ints, first: int, last: int) -> pa.BinaryArray:

@@ -5,8 +5,10 @@ from importlib.metadata import version
 from typing import Any
 
 #: The layout of a snapshot file. A release reads every format up to its own.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 GEK_VERSION = version("gek")
+#: The tables of vectors that `gek train` and `gek vectors load` add to the counts.
+DENSE_SPACES = ("dense", "scene", "imported")
 
 
 @dataclass(frozen=True)

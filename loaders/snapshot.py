@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from loaders.manifest import Manifest, Options
+from loaders.manifest import DENSE_SPACES, Manifest, Options
 from loaders.tags import CORE_ROLES
 
 BATCH_ROWS = 1 << 20
@@ -30,8 +30,7 @@ COUNTS = {
 #: Vectors are little-endian float16, and weights float32.
 _VECTORS = pa.schema({"lexeme": pa.string(), "vector": pa.binary()})
 SCHEMAS = COUNTS | {
-    "dense": _VECTORS,
-    "imported": _VECTORS,
+    **dict.fromkeys(DENSE_SPACES, _VECTORS),
     "network": pa.schema({"name": pa.string(), "n_rows": pa.int64(), "weights": pa.binary()}),
 }
 

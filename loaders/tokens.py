@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from loaders.files import NOT_UTF8, Chunk
 from loaders.formats import Format
-from loaders.lines import NOT_A_NUMBER, Ints, Lines, Mask
+from loaders.lines import NOT_A_NUMBER, Ints, Lines, Mask, mask
 
 
 @dataclass(frozen=True, order=True)
@@ -139,7 +139,7 @@ def _read_trees(at: Ints, layout: Format, faults: _Faults) -> tuple[Ints, Ints]:
     ids = lines.numbers(at, id_column)
     if len(odd := np.flatnonzero(ids == NOT_A_NUMBER)):
         texts = lines.fields(at[odd], id_column, id_column)
-        is_extra = pc.match_substring_regex(texts, r"^\d+[-.]\d+$").to_numpy(zero_copy_only=False)
+        is_extra = mask(pc.match_substring_regex(texts, r"^\d+[-.]\d+$"))
         at, ids = np.delete(at, odd[is_extra]), np.delete(ids, odd[is_extra])
         if is_extra.any():
             faults.skipped["multiword ranges and empty nodes"] = int(is_extra.sum())
@@ -159,7 +159,7 @@ def _read_trees(at: Ints, layout: Format, faults: _Faults) -> tuple[Ints, Ints]:
     heads = lines.numbers(at, head_column)
     if layout.vertical:  # Sketch Engine writes - for the head of a root.
         texts = lines.fields(at[odd := np.flatnonzero(heads < 0)], head_column, head_column)
-        heads[odd[pc.equal(texts, b"-").to_numpy(zero_copy_only=False)]] = 0
+        heads[odd[mask(pc.equal(texts, b"-"))]] = 0
     faults.add(
         at[heads == NOT_A_NUMBER],
         "no heads",

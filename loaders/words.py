@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from loaders.formats import Format
 from loaders.languages import ENGLISH, Language, fold
-from loaders.lines import Mask
+from loaders.lines import Mask, mask
 from loaders.tags import STTS_ONLY, VERB_FORM, Trait, WordClass, read_tags
 from loaders.tokens import Tokens, word_columns
 
@@ -33,15 +33,11 @@ class Words:
 
     @property
     def is_unusable(self) -> Mask:
-        return _mask(pc.equal(self.lemma, ""))
+        return mask(pc.equal(self.lemma, ""))
 
     def lemma_in(self, lemmas: Iterable[str | None]) -> Mask:
         wanted = pa.array([lemma for lemma in lemmas if lemma], pa.string())
-        return _mask(pc.is_in(self.lemma, wanted))
-
-
-def _mask(booleans: pa.BooleanArray) -> Mask:
-    return booleans.to_numpy(zero_copy_only=False)  # type: ignore[no-any-return]
+        return mask(pc.is_in(self.lemma, wanted))
 
 
 def _folded(texts: pa.StringArray) -> pa.StringArray:
@@ -67,12 +63,12 @@ def read_words(tokens: Tokens, layout: Format) -> Words:
     word_class, traits = read[tags.indices.to_numpy()].T
 
     form, lemma = _folded(column(layout.form)), _folded(column(layout.lemma))
-    is_blank = _mask(pc.equal(form, ""))
-    is_absent = _mask(pc.is_in(lemma, pa.array(["", "_", "<unknown>"])))
-    is_absent = is_absent & ~is_blank & _mask(pc.or_(pc.not_equal(form, "_"), pc.equal(lemma, "")))
+    is_blank = mask(pc.equal(form, ""))
+    is_absent = mask(pc.is_in(lemma, pa.array(["", "_", "<unknown>"])))
+    is_absent = is_absent & ~is_blank & mask(pc.or_(pc.not_equal(form, "_"), pc.equal(lemma, "")))
     longer = pc.max_element_wise(pc.utf8_length(form), pc.utf8_length(lemma))
     is_long = longer.to_numpy() > MAX_WORD_LENGTH
-    has_alternatives = _mask(pc.match_substring(lemma, "|")) & ~_mask(pc.match_substring(form, "|"))
+    has_alternatives = mask(pc.match_substring(lemma, "|")) & ~mask(pc.match_substring(form, "|"))
     if has_alternatives.any():
         first_choice = pc.list_element(pc.split_pattern(lemma, "|", max_splits=1), 0)
         lemma = pc.if_else(has_alternatives, first_choice, lemma)
@@ -101,7 +97,7 @@ def add_lexical_traits(words: Words, language: Language) -> None:
     word_class[is_copula & (word_class == WordClass.VERB)] = WordClass.AUXILIARY
     untold = (word_class == WordClass.VERB) & (traits & VERB_FORM == 0)
     if language == ENGLISH and untold.any():
-        inflected = untold & _mask(pc.not_equal(words.form, words.lemma))
-        in_ing, in_s = (_mask(pc.ends_with(words.form, end)) for end in ("ing", "s"))
+        inflected = untold & mask(pc.not_equal(words.form, words.lemma))
+        in_ing, in_s = (mask(pc.ends_with(words.form, end)) for end in ("ing", "s"))
         traits[inflected & in_ing] |= np.uint16(Trait.GERUND)
         traits[inflected & ~in_ing & ~in_s] |= np.uint16(Trait.PARTICIPLE)

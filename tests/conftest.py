@@ -3,7 +3,6 @@
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
@@ -17,10 +16,10 @@ from app.store.database import Database
 from app.store.library import Library
 from app.store.loading import Load
 from tests.corpus import SMALL
+from tests.service import GEK
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
-GEK = Path(sys.executable).with_name("gek")
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60

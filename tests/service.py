@@ -3,12 +3,13 @@
 import os
 import socket
 import subprocess
+import sys
 import time
 from contextlib import contextmanager
+from pathlib import Path
+from urllib.request import urlopen
 
-import httpx
-
-from tests.conftest import GEK
+GEK = Path(sys.executable).with_name("gek")
 
 
 @contextmanager
@@ -23,11 +24,11 @@ def serving(*options, env=None, program=GEK, **popen):
         try:
             while True:
                 try:
-                    httpx.get(f"{url}/health")
+                    urlopen(f"{url}/health").close()
                     break
-                except httpx.TransportError:
+                except OSError:
                     assert process.poll() is None and time.monotonic() < deadline
-                    time.sleep(0.1)
+                    time.sleep(0.02)
             yield url, process
         finally:
             process.terminate()

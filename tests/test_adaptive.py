@@ -7,7 +7,8 @@ import struct
 import numpy as np
 import pytest
 
-from app.model import adaptive, training
+from app.errors import GekError
+from app.model import scenes, training
 from app.model.network import Network
 from app.store import catalogue
 from app.store.learning import import_vectors, train_version
@@ -20,18 +21,22 @@ from tests.test_reference import close, world  # noqa: F401
 FOODS, TEXTS = [f"food{c}" for c in "abcdefgh"], [f"text{c}" for c in "abcdefgh"]
 
 
-@pytest.fixture(scope="module")
-def trained(load, database):
+def corpus():
     """Cooks handle food and clerks texts. Nobody ever bakes `fooda`."""
     rng, text = random.Random(0), clause(None, "rain") * 3
-    scenes = [
+    settings = [
         (["cook", "chef"], ["eat", "boil", "fry", "bake"], FOODS),
         (["clerk", "poet"], ["read", "copy", "sign"], TEXTS),
     ]
     for _ in range(1500):
-        triple = [rng.choice(words) for words in rng.choice(scenes)]
+        triple = [rng.choice(words) for words in rng.choice(settings)]
         text += "" if triple[1:] == ["bake", "fooda"] else clause(*triple)
-    load("trained", text)
+    return text
+
+
+@pytest.fixture(scope="module")
+def trained(load, database):
+    load("trained", corpus())
     return train_version(Job(database, "trained"), 0, lambda share: None)
 
 
@@ -43,7 +48,7 @@ def fit(client, noun, verb, kb="trained", role="patient", **params):
 
 
 def test_it_generalises_to_an_unseen_pair(client, trained):
-    assert fit(client, "fooda", "bake")["fit"] > 3 * fit(client, "texta", "bake")["fit"]
+    assert fit(client, "fooda", "bake")["fit"] > 0.8 and fit(client, "texta", "bake")["fit"] < 0.5
     assert (
         fit(client, "chef", "bake", role="agent")["fit"]
         > fit(client, "poet", "bake", role="agent")["fit"]
@@ -53,12 +58,64 @@ def test_it_generalises_to_an_unseen_pair(client, trained):
 def test_a_fit_is_the_logistic_of_its_explained_terms(client, trained):
     answer = fit(client, "foodb", "bake", explain=True)
     (prototype,) = answer["explain"]["prototypes"]
-    evidence = adaptive.INTERCEPT + sum(
-        adaptive.WEIGHTS[n] * v for n, v in prototype["terms"].items()
-    )
+    weights = prototype["weights"]
+    assert weights == {
+        "constant": 0.5,
+        "network": 0.25,
+        "prototype": 0.8,
+        "count": 0.1,
+        "role": 0.33,
+    }
+    evidence = weights["constant"] + sum(weights[n] * v for n, v in prototype["terms"].items())
     assert answer["fit"] == pytest.approx(1 / (1 + math.exp(-evidence)))
     counts = {filler["lemma"]: filler["count"] for filler in prototype["fillers"]}
     assert prototype["terms"]["count"] == pytest.approx(math.log(1 + counts["foodb"]))
+
+
+def test_the_subject_decides_between_objects_of_one_scene_and_another(client, trained):
+    def link(subject, obj):
+        item = {"subject": subject, "verb": "copy", "object": obj}
+        return client.post("/semcomp?kb=trained&model=adaptive", json=item).json()["theta_os"]
+
+    assert link("chef", "fooda") > 2 * link("poet", "fooda")
+    assert link("poet", "texta") > 2 * link("chef", "texta")
+
+
+def test_company_is_the_ppmi_of_fellow_participants_whatever_their_roles():
+    """Word 0 is seen with 1 three times and with 2 once, and 2 with 3 four times."""
+    roles, lexemes = np.array([[0, 1], [0, 2], [0, 1], [0, 1]]), [[0, 1], [1, 0], [0, 2], [2, 3]]
+    data = training.Instances(roles, np.array(lexemes), np.array([2, 1, 1, 4]))
+    rows = scenes.company(data, 5).toarray()
+    with_0, with_3 = max(0, math.log(1 * 16 / (5 * 4))), math.log(4 * 16 / (5 * 4))
+    assert rows[2] == pytest.approx(
+        np.array([with_0, 0, 0, with_3, 0]) / math.hypot(with_0, with_3)
+    )
+    assert rows[0].tolist() == [0, 1, 0, 0, 0] and not rows[4].any()
+
+
+def test_window_contexts_give_a_word_that_is_in_no_event_a_fit(client, load, database, trained):
+    aside = "".join(
+        f"1\t{a}\t{a}\tNOUN\tNN\t_\t2\tcompound\t_\t_\n2\t{b}\t{b}\tNOUN\tNN\t_\t0\troot\t_\t_\n\n"
+        for a in ("stew", *FOODS[1:])
+        for b in ("pot", "oven", "plate")
+    )
+    text = corpus() + 5 * aside
+    load("wide", text, window=5)
+    load("narrow", text)
+    run("train", "--kb", "narrow")
+    assert fit(client, "stew", "bake", kb="narrow")["status"] == "no_evidence"
+    run("train", "--kb", "narrow", "--windows", "wide")
+    run("train", "--kb", "wide")
+    fits = [
+        fit(client, "stew", verb, kb)["fit"]
+        for kb in ("narrow", "wide")
+        for verb in ("bake", "read")
+    ]
+    assert fits[0] > fits[1] and fits[:2] == pytest.approx(fits[2:])
+    nearest = client.get("/neighbours?kb=narrow&word=stew&space=scene&limit=3").json()["neighbours"]
+    assert {one["lemma"] for one in nearest} < set(FOODS)
+    with pytest.raises(GekError, match="--window 5"):
+        train_version(Job(database, "narrow"), 0, lambda share: None, "trained")
 
 
 def test_both_models_have_the_same_fields_and_a_batch_equals_its_items(client, trained):
@@ -69,6 +126,7 @@ def test_both_models_have_the_same_fields_and_a_batch_equals_its_items(client, t
             for m in ("paper", "adaptive")
         )
         assert list(paper[0]) == list(batch[0]) and paper[0]["scw"] != batch[0]["scw"]
+        assert paper[0].get("coercion") == batch[0].get("coercion")
         alone = client.post(f"{route}?kb=trained&model=adaptive", json=items[3]).json()
         assert alone["scw"] == pytest.approx(batch[3]["scw"], rel=1e-12)
 
@@ -171,9 +229,9 @@ def test_dense_neighbours_equal_pgvectors_exact_search(client, library, trained)
     kb = library.open("trained")
     rows = kb.database.read(
         f"""SELECT lemma, 1 - (vector <=> (
-            SELECT vector FROM {kb.schema}.dense_vectors WHERE lexeme = %s
+            SELECT vector FROM {kb.schema}.dense_vectors WHERE lexeme = %s AND space = 'dense'
         )) AS cosine FROM {kb.schema}.dense_vectors JOIN {kb.schema}.lexemes ON id = lexeme
-        WHERE pos = 'n' ORDER BY cosine DESC OFFSET 1""",
+        WHERE pos = 'n' AND space = 'dense' ORDER BY cosine DESC OFFSET 1""",
         [kb.lexicon.find("foodb", "n")],
     )
     found = client.get("/neighbours?kb=trained&word=foodb&space=dense&limit=500").json()[

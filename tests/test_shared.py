@@ -1,7 +1,5 @@
 """The real corpora, rated sets and format samples."""
 
-import csv
-import io
 import re
 
 import pytest
@@ -11,12 +9,9 @@ from app.store import catalogue
 from loaders.errors import CorpusError
 from tests.conftest import SHARED, run
 from tests.corpus import count, instances
+from tests.test_tables import rows_of
 
 pytestmark = pytest.mark.shared
-
-
-def rows_of(text, delimiter=","):
-    return list(csv.DictReader(io.StringIO(text), delimiter=delimiter))
 
 
 @pytest.fixture(scope="module")

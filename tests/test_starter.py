@@ -52,3 +52,20 @@ def test_phrases_are_read_by_their_heads(read):
     heads = [read(object=o)["object_lemma"] for o in ("ice cream", "altar-boy", "cup of tea")]
     verbs = [read(verb=v)["verb_lemma"] for v in ("pick up", "was starting", "has written")]
     assert (heads, verbs) == (["cream", "boy", "cup"], ["pick", "start", "write"])
+
+
+def test_the_adaptive_model_lets_the_subject_decide(client, starter):
+    items = [
+        {"subject": subject, "verb": "carry", "object": noun}
+        for subject in ("soldier", "violinist")
+        for noun in ("rifle", "violin")
+    ]
+    scw = [one["scw"] for one in client.post("/semcomp?model=adaptive", json=items).json()]
+    assert scw[0] > scw[1] and scw[3] > scw[2]
+
+
+def test_either_model_sees_that_beginning_a_book_needs_a_covert_event(client, starter):
+    items = [{"subject": "author", "verb": verb, "object": "book"} for verb in ("began", "wrote")]
+    for model in ("paper", "adaptive"):
+        answers = client.post(f"/covert-event?model={model}", json=items).json()
+        assert [one["coerced"] for one in answers] == [True, False]

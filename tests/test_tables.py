@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from loaders.manifest import GEK_VERSION
 from tests.conftest import run
 
 CLEAN = "item,subject,verb,object\n007,author,write,book\nNA,student,read,letter\n"
@@ -70,7 +71,7 @@ def test_the_dialect_comes_back(post):
     response = post(data, column="subject=Agens")
     header, row, end = response.content.decode().split("\r\n")
     assert header.startswith("\ufeffAgens;verb;object;rating;theta;") and end == ""
-    assert row.startswith("author;write;book;5,5;0,") and row.endswith(";0.1.0")
+    assert row.startswith("author;write;book;5,5;0,") and row.endswith(f";{GEK_VERSION}")
     assert "dropped 1 title row" in response.headers["gek-notice"]
     assert "1 of 1 rows scored" in response.headers["gek-summary"]
 

@@ -19,6 +19,10 @@ _STEPS = 10**6
 def train(
     kb: corpora.NewName,
     seed: Annotated[int, typer.Option(min=0, help="The seed of the training.")] = 0,
+    windows: Annotated[
+        str | None,
+        typer.Option(help="Take word contexts from this knowledge base, loaded with --window."),
+    ] = None,
     memory: corpora.Memory = corpora.DEFAULT_MEMORY,
 ) -> None:
     """Fit the adaptive model and its dense vectors to a knowledge base, as a new version."""
@@ -28,7 +32,7 @@ def train(
     started, database = time.monotonic(), terminal.open_library(kb).database
     with terminal.progress(_STEPS, "Training") as (stage, advance):
         job = Job(database, kb, corpora.memory_bytes(memory), stage)
-        version = train_version(job, seed, lambda share: advance(round(share * _STEPS)))
+        version = train_version(job, seed, lambda share: advance(round(share * _STEPS)), windows)
     corpora.report_version(version, started)
 
 

@@ -9,7 +9,18 @@ from typing import Annotated
 
 import typer
 
-from app.cli import corpora, inspecting, kbs, learning, norms, questions, serving, studies, terminal
+from app.cli import (
+    corpora,
+    inspecting,
+    kbs,
+    learning,
+    norms,
+    questions,
+    serving,
+    shift,
+    studies,
+    terminal,
+)
 from app.errors import GekError
 from app.scoring.questions import LOOKUPS, QUESTIONS
 from loaders.errors import CorpusError
@@ -26,7 +37,7 @@ for question in QUESTIONS.values():
         questions.add_question(app, question)
 for lookup in LOOKUPS.values():
     questions.add_lookup(app, lookup)
-for group in (studies, norms, corpora, inspecting, learning, kbs, serving):
+for group in (studies, shift, norms, corpora, inspecting, learning, kbs, serving):
     app.add_typer(group.app)
 
 

@@ -1,16 +1,13 @@
-"""Commands for affective norms: loading lists, and the shift that a derivation makes."""
+"""Commands that manage lists of affective norms."""
 
 import sys
-from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli import kbs, questions, studies, terminal
-from app.errors import GekError, NotFoundError
-from app.scoring.parameters import Shift
-from app.scoring.questions import QUESTIONS
+from app.cli import kbs, terminal
+from app.errors import NotFoundError
 
 if TYPE_CHECKING:
     from app.store.database import Database
@@ -113,88 +110,3 @@ def drop(name: Name, yes: kbs.Yes = False) -> None:
     kbs.confirm(f"Drop the norm list {name} for good?", yes)
     store.drop(database, name)
     terminal.say(f"Dropped {name}.")
-
-
-def shift(
-    table: Path | None,
-    output: Path | None,
-    regress: bool,
-    outcome: str,
-    score: str,
-    reference: str | None,
-    **options: Any,
-) -> None:
-    """Derived minus base on each norm. Columns: base, derived, pos and class (both optional)."""
-    question, parameters = QUESTIONS["shift"], Shift(**questions.frozen(options))
-    if not regress:
-        if (outcome, score, reference) != ("valence", "mean", None):
-            raise GekError("--outcome, --score and --reference go with --regress.")
-        questions.answer(question, table, output, parameters)
-        return
-    from app.scoring.citation import norms_citation
-    from app.studies import regression, report
-    from app.tables.table import Table
-    from app.tables.write import write_table
-
-    scored = questions.score_file(question, table, parameters)
-    found = regression.regress(scored, outcome, score, reference)
-    cited = {
-        name: scored.ours[name][0]
-        for name in ("kb", "kb_hash", "norms", "norms_hash", "gek_version")
-    }
-    coefficients = Table.of([row | found.fit | cited for row in found.coefficients])
-    if output is not None:
-        format, version = parameters.format or "csv", scored.version
-        tables = {
-            "coefficients": coefficients,
-            "pairs": scored.table,
-            "dropped": Table.of(found.dropped, ("row", "status", "why")),
-        }
-        files = {f"{name}.{format}": write_table(one, format) for name, one in tables.items()}
-        files["report.html"] = report.render(
-            "regression.html",
-            kb=version,
-            regression=found,
-            notices=scored.table.notices,
-            citation=norms_citation(version, cited["norms"], cited["norms_hash"], score),
-        )
-        studies.write_folder(output, files, [table] if table else [])
-    studies.print_results(
-        coefficients, parameters.format, {"term", "estimate", "std_error", "t", "p"}
-    )
-    fit = f"{found.fit['n']} pairs, adjusted R² {found.fit['adjusted_r_squared']:.3f}"
-    counts = Counter(row["status"] for row in found.dropped)
-    reasons = ", ".join(f"{n} {status}" for status, n in counts.items())
-    dropped = f"{len(found.dropped)} rows dropped" + (f" ({reasons})" if reasons else "")
-    for line in (
-        *scored.table.notices,
-        found.formula,
-        *found.notes,
-        f"{scored.version}: {fit}; {dropped}",
-    ):
-        terminal.say(line)
-
-
-_REGRESS_OPTIONS: dict[str, Any] = {
-    "table": (
-        Annotated[Path | None, typer.Argument(help="The pairs, unless an affix finds them.")],
-        None,
-    ),
-    "output": (
-        Annotated[
-            Path | None, typer.Option("-o", "--output", help="A file; with --regress, a folder.")
-        ],
-        None,
-    ),
-    "regress": (
-        Annotated[bool, typer.Option("--regress", help="Fit the paper's regression.")],
-        False,
-    ),
-    "outcome": (Annotated[str, typer.Option(help="The norm whose shift is predicted.")], "valence"),
-    "score": (
-        Annotated[Literal["mean", "l1"], typer.Option(help="l1 is the paper's score.")],
-        "mean",
-    ),
-    "reference": (Annotated[str | None, typer.Option(help="The reference class.")], None),
-}
-app.command()(questions.with_options(shift, Shift, **_REGRESS_OPTIONS))

@@ -15,8 +15,15 @@ from app.model.arrays import Floats, Ints, distinct
 from app.model.network import Network, Weights
 from app.model.slots import Slots
 
-WEIGHTS = {"network": 0.25, "prototype": 0.8, "count": 0.1, "role": 0.33, "likeness": 0.75}
-INTERCEPT = -0.7
+TERMS = ("constant", "network", "prototype", "count", "role", "likeness")
+#: What training stores as the weights of the terms.
+TERM_WEIGHTS = np.array(
+    [
+        [0.5, 0.25, 0.8, 0.1, 0.33, 0],  # A subject or object, given the verb.
+        [0.5, 0.3, 0.8, 0.2, 0.1, 0.3],  # Any other role, given the verb.
+        [-0.4, 0.33, 0.9, 0.22, 0, 1.3],  # Any role, given another participant.
+    ]
+)
 #: A word's own counts say as much of its roles as its class does once it has so many tokens.
 _PRIOR_TOKENS = 5
 
@@ -28,8 +35,13 @@ class Side(NamedTuple):
     roles: Mapping[int, float]
 
 
-def fit(terms: Mapping[str, Floats]) -> Floats:
-    evidence = INTERCEPT + sum(WEIGHTS[name] * values for name, values in terms.items())
+def fit(terms: Mapping[str, Floats], weights: Mapping[str, float]) -> Floats:
+    """The logistic function of the weighted terms.
+
+    >>> fit({"count": np.array([0.0, 2.0])}, {"constant": -1, "count": 0.5}).round(2)
+    array([0.27, 0.5 ])
+    """
+    evidence = weights["constant"] + sum(weights[name] * values for name, values in terms.items())
     fits: Floats = 1 / (1 + np.exp(-np.asarray(evidence, np.float64)))
     return fits
 

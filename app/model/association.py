@@ -32,7 +32,7 @@ class Holders(NamedTuple):
 
 def slot_table(blocks: Iterable[tuple[Holders, Holders]], n_lexemes: int) -> Table:
     """Counts instances by anchor and filler. An instance counts once for each such pair."""
-    table = Table(sparse.coo_matrix((n_lexemes, n_lexemes), dtype=np.int64))
+    table = Table((n_lexemes, n_lexemes)).astype(np.int64)
     for anchors, fillers in blocks:
         n_instances = 1 + max(anchors.instance.max(initial=0), fillers.instance.max(initial=0))
         seen = np.zeros(n_instances, np.int64)

@@ -1,18 +1,20 @@
 """The events that cues activate: P(e|w) = f(e) / f(w), summed over the cues in e."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from app.errors import GekError
-from app.model.arrays import TIE, Ints
+from app.model.arrays import Ints
 from app.model.roles import Role, parse_role
 from app.scoring.listings import read_word, word_status
 from app.scoring.parameters import Events
 from app.scoring.words import Reader
 from app.store.encoding import MAX_PARTICIPANTS, SIZE_BITS
-from app.store.knowledge import KnowledgeBase, StoredEvent
+from app.store.events import StoredEvent
+from app.store.knowledge import KnowledgeBase
 
 
 def events(kb: KnowledgeBase, asked: Events) -> dict[str, Any]:
@@ -55,7 +57,7 @@ def _cued_by(
     kb: KnowledgeBase, cue: int, role: Role | None = None, size: int | None = None
 ) -> Ints:
     """The numbers of all the events in which the cue has a role, and that are of a size."""
-    postings = kb.postings([cue])[cue]
+    postings = kb.events.postings([cue])[cue]
     if role is not None:
         postings = postings[np.isin(postings["role_and_size"] >> SIZE_BITS, kb.role_numbers(role))]
     if size is not None:
@@ -88,57 +90,62 @@ def most_active(
     `lists` confines each cue to some of its events. Only the heads of the lists are read, and
     read further while an event beyond them could still be among the most active.
     """
-    found: dict[int, list[tuple[float, int]]] = {}
-    stored: dict[int, StoredEvent] = {}
-    depth = end
+    alone = [cues[0] for cues in groups if len(cues) == 1]
+    pages = {cue: head[start:] for cue, head in _heads(kb, alone, end, lists).items()}
+    stored = kb.events.numbered(list({number for page in pages.values() for number in page}))
+    found = {
+        i: Cues(kb, cues).strongest(pages[cues[0]], stored)
+        for i, cues in enumerate(groups)
+        if len(cues) == 1  # One cue's list is already in the order of activation.
+    }
+    depth = end + 1
     while waiting := [i for i in range(len(groups)) if i not in found]:
-        cues = list({cue for i in waiting for cue in groups[i]})
-        if lists is None:
-            postings = kb.postings(cues, MAX_PARTICIPANTS * (depth + 1))
-        heads = {
-            cue: (_numbers(postings[cue]) if lists is None else lists[cue])[: depth + 1].tolist()
-            for cue in cues
-        }
-        wanted = {
-            i: heads[groups[i][0]][start:end] if len(groups[i]) == 1
-            else list({number for cue in groups[i] for number in heads[cue]})
-            for i in waiting
-        }  # fmt: skip
-        stored |= kb.events(
-            list({n for numbers in wanted.values() for n in numbers} - stored.keys())
-        )
+        heads = _heads(kb, [cue for i in waiting for cue in groups[i]], depth, lists)
+        stored |= kb.events.numbered(list(set().union(*heads.values()) - stored.keys()))
         for i in waiting:
-            weights = {cue: 1 / max(kb.lexicon.instances.item(cue), 1) for cue in groups[i]}
-            best = _by_activation(wanted[i], stored, weights)
-            unread = [
-                (stored[heads[c][-1]].seen, w)
-                for c, w in weights.items()
-                if len(weights) > 1 and len(heads[c]) > depth
-            ]
-            if len(weights) == 1:
-                found[i] = best
-            elif not unread or best[end - 1][0] > _most_that_is_unread(unread) * (1 + TIE):
+            cues = Cues(kb, groups[i])
+            best = cues.strongest({n for cue in groups[i] for n in heads[cue]}, stored)
+            last = {c: stored[heads[c][-1]].seen for c in groups[i] if len(heads[c]) == depth}
+            if not last or best[end - 1][0] > cues.most_unread(last):
                 found[i] = best[start:end]
         depth *= 4
     return [[_record(kb, stored[n], value) for value, n in found[i]] for i in range(len(groups))]
 
 
-def _by_activation(
-    numbers: list[int], stored: Mapping[int, StoredEvent], weights: Mapping[int, float]
-) -> list[tuple[float, int]]:
-    """Activations and numbers, the strongest first; a tie goes to the lower number."""
-    activations = []
-    for number in sorted(numbers):
-        event = stored[number]
-        activations.append(
-            (event.seen * sum(w for c, w in weights.items() if c in event.lexemes), number)
+def _heads(
+    kb: KnowledgeBase, cues: Sequence[int], depth: int, lists: Mapping[int, Ints] | None
+) -> dict[int, list[int]]:
+    """The first events of each cue."""
+    if lists is None:
+        postings = kb.events.postings(list(set(cues)), MAX_PARTICIPANTS * depth) if cues else {}
+        lists = {cue: _numbers(each) for cue, each in postings.items()}
+    return {cue: lists[cue][:depth].tolist() for cue in cues}
+
+
+class Cues:
+    """Cues' shares 1 / f(w) over one denominator, so that equal activations come out equal."""
+
+    def __init__(self, kb: KnowledgeBase, cues: Sequence[int]) -> None:
+        frequencies = {cue: max(kb.lexicon.instances.item(cue), 1) for cue in cues}
+        self.whole = math.lcm(*frequencies.values())
+        self.shares = {cue: self.whole // frequency for cue, frequency in frequencies.items()}
+
+    def activation(self, seen: int, lexemes: Container[int]) -> float:
+        return seen * sum(n for cue, n in self.shares.items() if cue in lexemes) / self.whole
+
+    def strongest(
+        self, numbers: Iterable[int], stored: Mapping[int, StoredEvent]
+    ) -> list[tuple[float, int]]:
+        """Activations and numbers, the strongest first; a tie goes to the lower number."""
+        events = [(self.activation(stored[n].seen, stored[n].lexemes), n) for n in numbers]
+        return sorted(events, key=lambda event: (-event[0], event[1]))
+
+    def most_unread(self, last: Mapping[int, int]) -> float:
+        """An unread event is no commoner than the last one read for each of its cues."""
+        return max(
+            self.activation(seen, [cue for cue, other in last.items() if other >= seen])
+            for seen in last.values()
         )
-    return sorted(activations, key=lambda pair: -pair[0])
-
-
-def _most_that_is_unread(lists: list[tuple[int, float]]) -> float:
-    """An unread event is no commoner than the last one read for each of its cues."""
-    return max(seen * sum(w for other, w in lists if other >= seen) for seen, _ in lists)
 
 
 def _record(kb: KnowledgeBase, event: StoredEvent, activation: float) -> dict[str, Any]:

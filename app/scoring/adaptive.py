@@ -4,35 +4,76 @@ from typing import Any
 
 import numpy as np
 
+from app.errors import GekError
 from app.model import adaptive
 from app.model.adaptive import Side
 from app.model.arrays import Floats, Ints
-from app.model.roles import HEAD, Role
+from app.model.network import Weights
+from app.model.roles import DOBJ, HEAD, NSUBJ, Role
 from app.model.vectors import Fits
 from app.scoring.scorer import Scorer
+from app.store.catalogue import Version
 from app.store.knowledge import KnowledgeBase
 
 
 class AdaptiveScorer(Scorer):
+    splits_compounds = True
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.kb.require_space("dense")
+
+    @staticmethod
+    def sources(version: Version) -> dict[str, str]:
+        return {"vectors": imported["name"]} if (imported := version.manifest["imported"]) else {}
+
+    @classmethod
+    def method(cls, version: Version) -> str:
+        if not version.manifest["trained"]:
+            raise GekError(f"{version} has no adaptive model. Run: gek train --kb {version.name}")
+        imported = cls.sources(version).get("vectors")
+        return (
+            " The `adaptive` model is gek's own. It replaces the paper's thematic fit with a "
+            "logistic function of a role-filler network's score, cosines over dense vectors, and "
+            "the corpus counts; the network was trained on the same events."
+        ) + (f" It also used the pretrained vectors {imported}." if imported else "")
+
+    def weights(self, anchor_role: Role, role: Role) -> dict[str, float]:
+        """Those of the terms that count for this pair of roles."""
+        kind = 2 if anchor_role != HEAD else 0 if role in (NSUBJ, DOBJ) else 1
+        row = self.kb.term_weights[kind].tolist()
+        return {name: weight for name, weight in zip(adaptive.TERMS, row, strict=True) if weight}
+
     def terms(self, anchor_role: Role, role: Role, anchors: Ints, words: Ints) -> dict[str, Floats]:
+        """A verb's fillers are of one kind, and another participant's are of one scene."""
         kb, slots = self.kb, self.kb.slots(anchor_role, role)
-        spaces = [kb.dense(space) for space in ("dense", "imported") if space in kb.version.spaces]
+        scenes, weights = self._spaces("scene"), self.weights(anchor_role, role)
+        spaces = self._spaces("dense") if anchor_role == HEAD else scenes
         sides = (Side(anchors, kb.derived(_mix, anchor_role)), Side(words, kb.derived(_mix, role)))
         terms = {
             "network": adaptive.association(kb.network, *sides),
             "prototype": adaptive.prototype_cosine(spaces, slots, anchors, words, self.k),
             "count": np.log1p(slots.together(anchors, words)),
         }
-        if anchor_role == HEAD:
-            return terms | {"role": kb.derived(_role_preferences, role)[words]}
-        return terms | {"likeness": adaptive.likeness(spaces, anchors, words)}
+        if "role" in weights:
+            terms["role"] = kb.derived(_role_preferences, role)[words]
+        if "likeness" in weights:
+            terms["likeness"] = adaptive.likeness(scenes, anchors, words)
+        return terms
+
+    def _spaces(self, learned: str) -> list[Weights]:
+        """A learned space, and any imported one. Format 1 has dense vectors alone."""
+        present = self.kb.version.spaces
+        names = [learned if learned in present else "dense", "imported"]
+        return [self.kb.dense(name) for name in names if name in present]
 
     def fits(self, anchor_role: Role, role: Role, anchors: Ints, words: Ints) -> Fits:
         n_fillers = np.minimum(self.kb.slots(anchor_role, role).n_salient[anchors], self.k)
         value = np.full(len(words), np.nan)
         if self.kb.derived(_mix, anchor_role) and self.kb.derived(_mix, role):
             has_vector = self.kb.derived(_has_vector)
-            value = adaptive.fit(self.terms(anchor_role, role, anchors, words))
+            terms = self.terms(anchor_role, role, anchors, words)
+            value = adaptive.fit(terms, self.weights(anchor_role, role))
             value[~(has_vector[anchors] & has_vector[words])] = np.nan
         return Fits(value, n_fillers)
 
@@ -52,11 +93,12 @@ class AdaptiveScorer(Scorer):
             else self.terms(anchor_role, role, np.array([anchor]), np.array([word]))
         )
         explained = super().explain_fit(anchor_role, role, anchor, word, fit)
-        return explained | {"terms": {name: values.item() for name, values in terms.items()}}
+        explained["terms"] = {name: values.item() for name, values in terms.items()}
+        return explained | {"weights": self.weights(anchor_role, role)}
 
 
 def _has_vector(kb: KnowledgeBase) -> np.ndarray:
-    return np.count_nonzero(kb.network.embedding, axis=1) > 0  # type: ignore[no-any-return]
+    return np.asarray(kb.network.embedding.any(axis=1))
 
 
 def _mix(kb: KnowledgeBase, role: Role) -> dict[int, float]:

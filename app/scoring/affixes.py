@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from app.errors import GekError
 from app.scoring.parameters import Shift
 from app.store.knowledge import KnowledgeBase
-from app.store.lexicon import NO_LEXEME
+from app.store.lexicon import ANY_CLASS, NO_LEXEME
 from app.tables.table import Table
 from loaders.languages import fold
 from loaders.tags import pos_named
@@ -31,7 +31,7 @@ def affix_pairs(kb: KnowledgeBase, asked: Shift) -> Table:
     if not prefix and not suffix:
         raise GekError("Give a table of `base` and `derived`, or a `prefix` or `suffix`.")
     lexicon, records = kb.lexicon, []
-    for pos in pos_named(asked.pos or "") or "nvar":
+    for pos in pos_named(asked.pos or "") or ANY_CLASS:
         for lexeme in lexicon.starting_with(prefix, pos):
             if not (lemma := lexicon.lemmas[lexeme]).endswith(suffix):
                 continue
@@ -40,7 +40,7 @@ def affix_pairs(kb: KnowledgeBase, asked: Shift) -> Table:
                 base
                 for base in (_stems(stem) if suffix else [stem])
                 if len(base) >= _SHORTEST_BASE and base != lemma
-                if any(lexicon.find(base, p) != NO_LEXEME for p in ("nvar" if suffix else pos))
+                if any(lexicon.find(base, p) != NO_LEXEME for p in (ANY_CLASS if suffix else pos))
             )
             if base := next(bases, None):
                 records.append({"base": base, "derived": lemma, "pos": pos})

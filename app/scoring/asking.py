@@ -13,6 +13,7 @@ from app.scoring.answers import STATUSES, Answers
 from app.scoring.fields import read_fields, wanted_by
 from app.scoring.parameters import DEFAULT_K, Common, Listing, Scoring, Tabular, public_name
 from app.scoring.questions import Lookup, Question
+from app.scoring.scorer import model_named
 from app.settings import check_limit
 from app.store.catalogue import Version
 from app.store.database import DroppedError
@@ -72,11 +73,10 @@ def check_parameters(parameters: Common) -> None:
 
 def provenance(kb: KnowledgeBase, parameters: Common) -> dict[str, Any]:
     """What is needed to cite a number and to get it again."""
-    model = {name: getattr(parameters, name, None) for name in ("model", "k")}
-    if not isinstance(parameters, Scoring):
-        model = {"model": "paper", "k": None}
-    if model["model"] == "adaptive" and (imported := kb.version.manifest["imported"]):
-        model["vectors"] = imported["name"]
+    model: dict[str, Any] = {"model": "paper", "k": None}
+    if isinstance(parameters, Scoring):
+        sources = model_named(parameters.model).sources(kb.version)
+        model = {"model": parameters.model, "k": parameters.k, **sources}
     return {
         "kb": str(kb.version),
         "kb_hash": kb.version.kb_hash,

@@ -4,8 +4,8 @@ import re
 import textwrap
 from collections.abc import Sequence
 
-from app.errors import GekError
 from app.scoring.parameters import DEFAULT_K
+from app.scoring.scorer import model_named
 from app.store.catalogue import Version
 from loaders.languages import language_of
 from loaders.manifest import GEK_VERSION
@@ -52,15 +52,7 @@ def citation(version: Version, models: Sequence[str] = ("paper",), k: int = DEFA
         f"{options['min_word_count']} times. The implementation departs from the paper as "
         f"follows: {'; '.join(departures)}."
     )
-    if "adaptive" in models:
-        if not manifest["trained"]:
-            raise GekError(f"{version} has no adaptive model. Run: gek train --kb {version.name}")
-        imported = manifest["imported"]
-        paragraph += (
-            " The `adaptive` model is gek's own. It replaces the paper's thematic fit with a "
-            "logistic function of a role-filler network's score, a prototype cosine over the "
-            "network's vectors, and the corpus counts; the network was trained on the same events."
-        ) + (f" It also used the pretrained vectors {imported['name']}." if imported else "")
+    paragraph += "".join(model_named(model).method(version) for model in models)
     escaped = str(version).replace("_", r"\_")
     software = (
         f"@misc{{gek-{re.sub(r'[^A-Za-z0-9]+', '-', str(version))},\n"

@@ -15,10 +15,10 @@ from app.scoring.answers import Answers, Fields
 from app.scoring.events import Events, check_roles
 from app.scoring.expectation import expected_fillers
 from app.scoring.parameters import Comprehension
-from app.scoring.scorer import Scorer
+from app.scoring.scorer import Scorer, scorer_and_reader
 from app.scoring.semcomp import SCORES, put_scores
 from app.scoring.steps import Heard, Step, read_steps
-from app.scoring.words import Reader, Word
+from app.scoring.words import Word
 from app.settings import check_limit
 from app.store.knowledge import KnowledgeBase
 
@@ -31,7 +31,7 @@ _FULL_EVENT = 3
 
 
 def comprehend(kb: KnowledgeBase, fields: Fields, parameters: Comprehension) -> Answers:
-    scorer, reader = Scorer.of(kb, parameters), Reader(kb, parameters)
+    scorer, reader = scorer_and_reader(kb, parameters)
     steps = read_steps(kb, reader, fields, parameters.roles)
     if parameters.explain:
         check_limit("max_explained", len(steps) * parameters.k)

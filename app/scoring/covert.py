@@ -12,7 +12,7 @@ from app.model.roles import DOBJ, HEAD, NSUBJ, XCOMP, Role
 from app.scoring.answers import Answers, Fields
 from app.scoring.events import Events
 from app.scoring.parameters import Scoring
-from app.scoring.scorer import Scorer
+from app.scoring.scorer import Scorer, scorer_and_reader
 from app.scoring.semcomp import TRIPLE, by_roles_present, read_roles
 from app.scoring.words import Reader
 from app.settings import check_limit
@@ -24,7 +24,7 @@ _RANKING = {"verb": "candidate"} | {name: f"candidate_{name}" for name in ("thet
 
 
 def covert_event(kb: KnowledgeBase, fields: Fields, parameters: Scoring) -> Answers:
-    scorer, reader = Scorer.of(kb, parameters), Reader(kb, parameters)
+    scorer, reader = scorer_and_reader(kb, parameters)
     sizes = [len(candidates) for candidates in fields["candidates"]]
     check_limit("max_candidates", max(sizes, default=0), GekError.status)
     check_limit("max_readings", sum(size or parameters.k for size in sizes))
@@ -169,7 +169,9 @@ class Readings:
         preference = covert.xcomp_preference(
             *(kb.slots(HEAD, r).totals(verbs) for r in (XCOMP, DOBJ))
         )
-        fit = self.overt.factors[items, self.overt.factor(HEAD, DOBJ)]
+        # Under any model this is the paper's fit, for whose scale the rule's threshold holds.
+        paper = Scorer(kb, self.overt.scorer.k)
+        fit = paper.fits(HEAD, DOBJ, verbs, self.overt.lexemes[items, -1]).value
         pull = covert.coercion(preference, fit)
         answers.put("coerced", rows, covert.is_coerced(pull, gain))
         answers.put("coercion", rows, pull)

@@ -85,7 +85,7 @@ class Events:
             rows, part = possible[:, column].nonzero()[0], parts[column]
             for sign, places, stored in self._stored_events(part):
                 participants = np.sort(lexemes[rows][:, places] | np.array(stored) << LEXEME_BITS)
-                counts[rows, column] += sign * kb.event_counts(participants)
+                counts[rows, column] += sign * kb.events.counts(participants)
         return counts
 
     def _stored_events(self, part: tuple[int, ...]) -> Iterator[tuple[int, list[int], list[int]]]:

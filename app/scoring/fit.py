@@ -6,14 +6,14 @@ from app.errors import CellError, GekError
 from app.model.roles import HEAD, Role, parse_role
 from app.scoring.answers import Answers, Fields
 from app.scoring.parameters import WithRoles
-from app.scoring.scorer import Scorer
-from app.scoring.words import EMPTY, Reader, lexemes_of
+from app.scoring.scorer import scorer_and_reader
+from app.scoring.words import EMPTY, lexemes_of
 from app.settings import check_limit
 from app.store.knowledge import KnowledgeBase
 
 
 def thematic_fit(kb: KnowledgeBase, fields: Fields, parameters: WithRoles) -> Answers:
-    scorer, reader = Scorer.of(kb, parameters), Reader(kb, parameters)
+    scorer, reader = scorer_and_reader(kb, parameters)
     explained = ("explain",) if parameters.explain else ()
     answers = Answers(len(fields["verb"]), ("fit", "min_fillers", *explained))
     roles = read_role_field(kb, fields["role"], answers)

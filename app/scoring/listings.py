@@ -13,12 +13,13 @@ from app.scoring.parameters import Fillers, Lexemes
 from app.scoring.words import Reader, Word
 from app.settings import check_limit
 from app.store.knowledge import KnowledgeBase
+from app.store.lexicon import ANY_CLASS, EVENT_CLASSES
 from loaders.languages import fold
 from loaders.tags import pos_named
 
 
 def read_word(
-    reader: Reader, parameter: str, text: str, pos: str | None, classes: str = "nv"
+    reader: Reader, parameter: str, text: str, pos: str | None, classes: str = EVENT_CLASSES
 ) -> Word:
     """The word that a parameter names. A name or a pronoun is unknown."""
     check_limit("max_word_length", len(text), GekError.status)
@@ -82,7 +83,7 @@ def fillers(kb: KnowledgeBase, asked: Fillers) -> dict[str, Any]:
 
 def lexemes(kb: KnowledgeBase, asked: Lexemes) -> dict[str, Any]:
     lexicon, prefix = kb.lexicon, fold(asked.prefix).strip()
-    spans = [lexicon.starting_with(prefix, pos) for pos in pos_named(asked.pos or "") or "nvar"]
+    spans = [lexicon.starting_with(prefix, pos) for pos in pos_named(asked.pos or "") or ANY_CLASS]
     found = np.concatenate([np.arange(span.start, span.stop) for span in spans])
     page = found[np.argsort(-lexicon.tokens[found], kind="stable")][asked.offset :][: asked.limit]
     records = [

@@ -11,6 +11,8 @@ from app.scoring.listings import lexeme_record, read_word, slot_roles, word_stat
 from app.scoring.parameters import Neighbours
 from app.scoring.words import Reader
 from app.store.knowledge import KnowledgeBase
+from app.store.lexicon import ANY_CLASS, EVENT_CLASSES
+from loaders.manifest import DENSE_SPACES
 from loaders.tags import pos_named
 
 
@@ -23,7 +25,7 @@ def neighbours(kb: KnowledgeBase, asked: Neighbours) -> dict[str, Any]:
         else (parse_role(asked.anchor_role, kb.language), None)
     )
     pos = anchor_role.pos if role else asked.pos
-    classes = "nvar" if space in ("window", "imported") else "nv"
+    classes = ANY_CLASS if space in ("window", "imported") else EVENT_CLASSES
     word = read_word(Reader(kb, asked), "word", asked.word, pos, classes)
     answer = {"word": None, "space": space, "role": role and role.name} | word_status([word])
     if word.lemma is None:
@@ -62,7 +64,7 @@ def neighbours(kb: KnowledgeBase, asked: Neighbours) -> dict[str, Any]:
 
 def _cosines(kb: KnowledgeBase, space: str, pos: str, sources: Ints, span: range) -> Floats | None:
     """Of each word of `span` with the sum of the sources' vectors; NaN for one with no vector."""
-    if space in ("dense", "imported"):
+    if space in DENSE_SPACES:
         dense = kb.dense(space)
         total, others = dense[sources].sum(axis=0), dense[span.start : span.stop]
         products = (others @ total).astype(np.float64)

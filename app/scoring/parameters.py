@@ -135,7 +135,7 @@ class Lexemes(Listing):
 class Neighbours(Listing):
     word: str = option(MISSING, "The word.", positional=True, example="book")
     pos: AnyPos | None = option(None, "The word's class.")  # type: ignore[assignment]
-    space: Literal["syntactic", "window", "dense", "imported"] | None = option(
+    space: Literal["syntactic", "window", "dense", "scene", "imported"] | None = option(
         None, "The vectors to compare; by default the first of these that there is."
     )
     among: AnyPos | None = option(None, "The neighbours' class, if not the word's own.")

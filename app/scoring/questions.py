@@ -109,7 +109,7 @@ QUESTIONS = {
             "shift",
             "What a derivation does to a word's norm scores: derived minus base.",
             p.Shift,
-            "app.scoring.polarity:shift",
+            "app.scoring.shift:shift",
             headline=("valence_shift", "arousal_shift", "imageability_shift", "polarity_shift"),
             required=("base", "derived"),
             optional=("pos",),

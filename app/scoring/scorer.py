@@ -3,7 +3,7 @@
 import pkgutil
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -12,25 +12,32 @@ from app.model.roles import HEAD, Role
 from app.model.vectors import Fits, thematic_fit
 from app.scoring.listings import filler_records
 from app.scoring.parameters import MODELS, Scoring
+from app.scoring.words import Reader
+from app.store.catalogue import Version
 from app.store.knowledge import KnowledgeBase
 
-_class_named = cache(pkgutil.resolve_name)
 
-
-@dataclass(frozen=True)
+@dataclass
 class Scorer:
     """A knowledge base with the settings of one request."""
 
     kb: KnowledgeBase
     k: int
+    #: Whether the head of an unknown compound may stand in for it.
+    splits_compounds: ClassVar[bool] = False
+
+    def __post_init__(self) -> None:
+        self.kb.require_events()
 
     @staticmethod
-    def of(kb: KnowledgeBase, parameters: Scoring) -> "Scorer":
-        kb.require_events()
-        if parameters.model == "adaptive":
-            kb.require_space("dense")
-        scorer: Scorer = _class_named(MODELS[parameters.model])(kb, parameters.k)
-        return scorer
+    def sources(version: Version) -> dict[str, str]:
+        """What a result must name, beside the knowledge base."""
+        return {}
+
+    @classmethod
+    def method(cls, version: Version) -> str:
+        """What a methods paragraph must add to the paper's model."""
+        return ""
 
     def fits(self, anchor_role: Role, role: Role, anchors: Ints, words: Ints) -> Fits:
         """theta(word | role, anchor) for each pair."""
@@ -60,3 +67,14 @@ class Scorer:
             "fit": None if np.isnan(fit) else float(fit),
             "fillers": filler_records(self.kb, slots, slots.top(anchor, self.k)),
         }
+
+
+@cache
+def model_named(name: str) -> type[Scorer]:
+    model: type[Scorer] = pkgutil.resolve_name(MODELS[name])
+    return model
+
+
+def scorer_and_reader(kb: KnowledgeBase, parameters: Scoring) -> tuple[Scorer, Reader]:
+    scorer = model_named(parameters.model)(kb, parameters.k)
+    return scorer, Reader(kb, parameters, scorer.splits_compounds)

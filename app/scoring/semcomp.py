@@ -10,7 +10,7 @@ from app.model.roles import DOBJ, HEAD, NSUBJ, Role, parse_role
 from app.scoring.answers import Answers, Fields
 from app.scoring.events import Events, check_roles
 from app.scoring.parameters import WithRoles
-from app.scoring.scorer import Scorer
+from app.scoring.scorer import scorer_and_reader
 from app.scoring.words import Reader, Word, lexemes_of
 from app.store.knowledge import KnowledgeBase
 
@@ -32,12 +32,12 @@ def semcomp(kb: KnowledgeBase, fields: Fields, parameters: WithRoles) -> Answers
     further = (name for name in fields if name not in (*TRIPLE, "sentence"))
     roles = TRIPLE | {name: parse_role(name, kb.language) for name in further}
     check_roles(list(roles.values()))
-    scorer = Scorer.of(kb, parameters)
+    scorer, reader = scorer_and_reader(kb, parameters)
     explained = ("explain",) if parameters.explain else ()
     answers = Answers(len(fields["verb"]), (*SCORES, *_TRIPLE_FACTORS, *explained))
     is_triple = len(roles) == len(TRIPLE) and not any(fields["sentence"])
     needed = (HEAD, DOBJ) if is_triple else (HEAD,)
-    words = read_roles(kb, Reader(kb, parameters), fields, roles, needed, answers)
+    words = read_roles(kb, reader, fields, roles, needed, answers)
     for present, rows, lexemes in by_roles_present(words, answers):
         events = Events(scorer, present, lexemes)
         put_scores(answers, rows, events)

@@ -9,9 +9,8 @@ from app.scoring.answers import Answers, Fields
 from app.scoring.expectation import salient_fillers
 from app.scoring.fit import read_role_field
 from app.scoring.parameters import Suggestion
-from app.scoring.scorer import Scorer
+from app.scoring.scorer import Scorer, scorer_and_reader
 from app.scoring.semcomp import TRIPLE
-from app.scoring.words import Reader
 from app.settings import check_limit
 from app.store.knowledge import KnowledgeBase
 
@@ -98,7 +97,8 @@ def suggest(kb: KnowledgeBase, fields: Fields, asked: Suggestion) -> Answers:
     answers.source_rows = rows if asked.pairs > 1 else None
     answers.columns["pair"] = [n % asked.pairs + 1 for n in range(len(rows))]
     roles = read_role_field(kb, fields["role"], Answers(len(fields["role"]), ()), allow_head=True)
-    reader, frames = Reader(kb, asked), [dict[Role, int]() for _ in rows]
+    scorer, reader = scorer_and_reader(kb, asked)
+    frames: list[dict[Role, int]] = [{} for _ in rows]
     used: set[str] = set()
     for name in (name for name in fields if name != "role"):
         role = TRIPLE.get(name) or parse_role(name, kb.language)
@@ -113,7 +113,7 @@ def suggest(kb: KnowledgeBase, fields: Fields, asked: Suggestion) -> Answers:
                     )
                 frame[role] = word.lexeme
 
-    scorer, random = Scorer.of(kb, asked), np.random.default_rng(asked.seed)
+    random = np.random.default_rng(asked.seed)
     pools = {pos: Pool(kb, pos, asked) for pos in {role.pos for role in roles if role}}
     # Every item gets its first pair before any gets its second.
     for n in sorted(filter(answers.is_scorable, range(len(rows))), key=lambda n: n % asked.pairs):

@@ -10,7 +10,7 @@ import numpy as np
 from app.model.arrays import Ints
 from app.scoring.parameters import Common
 from app.store.knowledge import KnowledgeBase
-from app.store.lexicon import CLASS_OF, NO_LEXEME, Reading
+from app.store.lexicon import CLASS_OF, EVENT_CLASSES, NO_LEXEME, Reading
 from loaders.languages import fold
 
 #: A reading with a smaller share of a form's tokens is a lemmatiser's slip.
@@ -50,9 +50,11 @@ def lexemes_of(words: Sequence[Word]) -> Ints:
 class Reader:
     """Reads the words of one request."""
 
-    def __init__(self, kb: KnowledgeBase, parameters: Common) -> None:
+    def __init__(
+        self, kb: KnowledgeBase, parameters: Common, splits_compounds: bool = False
+    ) -> None:
         self.lexicon, self.language, self.mode = kb.lexicon, kb.language, parameters.input
-        self._splits_compounds = getattr(parameters, "model", None) == "adaptive"
+        self._splits_compounds = splits_compounds
         self._min_count = kb.version.options["min_word_count"]
         self._searches_left = _MAX_SPELLING_SEARCHES
         self._seen: dict[tuple[str, str], Word] = {}
@@ -67,7 +69,7 @@ class Reader:
         words = {text: self.read(text, pos) for text in dict.fromkeys(texts)}
         return [words[text] for text in texts]
 
-    def read_any(self, text: str, classes: str = "nv") -> Word:
+    def read_any(self, text: str, classes: str = EVENT_CLASSES) -> Word:
         """The word in the class that its suffix or article shows, or else its commonest."""
         folded = fold(text).strip()
         first, _, rest = folded.partition(" ")

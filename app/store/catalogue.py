@@ -53,6 +53,7 @@ class Version:
             "syntactic": self.sizes["events"],
             "window": self.options["window"],
             "dense": self.manifest["trained"],
+            "scene": self.manifest["trained"].get("scene_dimensions"),
             "imported": self.manifest["imported"],
         }
         return [space for space, is_present in present.items() if is_present]

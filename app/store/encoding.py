@@ -56,3 +56,7 @@ def write_vector(half_floats: bytes) -> bytes:
     """A snapshot's dense vector in pgvector's binary form."""
     values = np.frombuffer(half_floats, "<f2")
     return struct.pack(">hh", len(values), 0) + values.astype(">f4").tobytes()
+
+
+def read_vector(data: bytes) -> NDArray[np.float32]:
+    return np.frombuffer(data, ">f4", offset=4)

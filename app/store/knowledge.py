@@ -1,38 +1,37 @@
 """One version of a knowledge base, as scoring reads it."""
 
 import hashlib
-from collections.abc import Sequence
-from functools import cached_property, lru_cache, partial
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from app.errors import GekError
-from app.model.arrays import Ints
+from app.model.arrays import Floats
+from app.model.association import Holders, rank_fillers, slot_table
 from app.model.network import Network, Weights
 from app.model.roles import CORE, DOBJ, HEAD, NSUBJ, XCOMP, Role, parse_role, role_numbers
 from app.model.slots import Slots
-from app.model.vectors import Space, unit_space
-from app.store import catalogue, encoding
+from app.model.vectors import Space
+from app.store import catalogue
 from app.store.cache import cached
 from app.store.catalogue import Version
 from app.store.database import Database
+from app.store.events import StoredEvents
 from app.store.lexicon import Lexicon, read_lexicon
+from app.store.spaces import Dense, Spaces
 from loaders.languages import language_of
-
-if TYPE_CHECKING:
-    from app.model.association import Holders
+from loaders.manifest import DENSE_SPACES
 
 _MAKERS = {
     "window": "window space. Make one with: gek load PATH --kb NAME --window 5",
     "dense": "adaptive model or dense vectors. Make them with: gek train --kb {}",
+    "scene": "scene vectors. Make them with: gek train --kb {}",
     "imported": "imported vectors. Add some with: gek vectors load FILE --kb {}",
 }
 #: Each holds a file open, and many systems allow a process only 1,024.
 _OPEN_SLOT_TABLES = 64
 #: Results of `derived(make, ...)` that are kept. They go when their knowledge base does.
 _DERIVED_VALUES = 128
-_LEXEMES_PER_READ = 5_000
 #: The tables that SemComp and covert events read.
 _USUAL_SLOTS = (
     (HEAD, NSUBJ),
@@ -44,13 +43,6 @@ _USUAL_SLOTS = (
 )
 
 
-class StoredEvent(NamedTuple):
-    #: f(e)
-    seen: int
-    roles: tuple[int, ...]
-    lexemes: tuple[int, ...]
-
-
 class KnowledgeBase:
     """Counts come from Postgres each time; words, vectors and slots come through the cache."""
 
@@ -59,6 +51,7 @@ class KnowledgeBase:
         self.version = version
         self.language = language_of(version.options["lang"])
         self.schema = version.schema
+        self.events = StoredEvents(database, self.schema)
         self.folder = catalogue.cache_folder(database, version.kb_hash)
         self.slots = lru_cache(_OPEN_SLOT_TABLES)(self._slots)
         self.space = lru_cache(self._space)
@@ -74,7 +67,7 @@ class KnowledgeBase:
         for anchor, role in _USUAL_SLOTS if self.version.sizes["events"] else ():
             self.slots(anchor, role)
             self.space(role.pos)
-        for space in {"dense", "imported"}.intersection(self.version.spaces):
+        for space in set(DENSE_SPACES).intersection(self.version.spaces):
             self.dense(space)
         if self.version.manifest["trained"]:
             self.network.embedding.sum()
@@ -113,59 +106,35 @@ class KnowledgeBase:
 
     @cached_property
     def network(self) -> Network:
-        from app.store.dense import read_network
+        return cached(self.folder / "network", Network, self._spaces.network)
 
-        read = partial(read_network, self.database, self.schema, self.lexicon)
-        return cached(self.folder / "network", Network, read)
+    @cached_property
+    def term_weights(self) -> Floats:
+        return self._spaces.term_weights()
+
+    @property
+    def _spaces(self) -> Spaces:
+        return Spaces(self.database, self.schema, self.lexicon)
 
     def _dense(self, space: str) -> Weights:
-        from app.store.dense import Dense, read_dense
-
-        read = partial(read_dense, self.database, self.schema, space, self.lexicon)
-        return cached(self.folder / space, Dense, read).vectors
+        return cached(self.folder / space, Dense, lambda: self._spaces.dense(space)).vectors
 
     def role_numbers(self, role: Role) -> list[int]:
         return role_numbers(role, CORE if role.members[-1] in CORE else self.roles)
 
     def _space(self, pos: str) -> Space:
         """The vectors of the nouns or of the verbs. Those of the other class are empty."""
-        read = partial(self._read_space, "vectors", self.lexicon.span(pos))
-        return cached(self.folder / f"vectors-{pos}", Space, read)
+        return cached(self.folder / f"vectors-{pos}", Space, lambda: self._spaces.syntactic(pos))
 
     @cached_property
     def window_space(self) -> Space:
-        """PPMI vectors, each without the word's own lemma as a context."""
         self.require_space("window")
-
-        def read() -> Space:
-            lemma_of = np.unique(np.array(self.lexicon.lemmas, object), return_inverse=True)[1]
-            return self._read_space("window_vectors", range(len(lemma_of)), lemma_of)
-
-        return cached(self.folder / "window", Space, read)
-
-    def _read_space(self, table: str, span: range, lemma_of: Ints | None = None) -> Space:
-        """With `lemma_of`, a vector loses the dimensions that have its own lemma."""
-        sizes = np.zeros(len(self.lexicon.tokens), np.int64)
-        dimensions, weights = [np.empty(0, np.int32)], [np.empty(0, np.float32)]
-        for first in span[::_LEXEMES_PER_READ]:
-            for lexeme, vector in self.database.read(
-                f"""SELECT lexeme, vector FROM {self.schema}.{table}
-                WHERE lexeme >= %s AND lexeme < %s ORDER BY lexeme, part""",
-                [first, min(first + _LEXEMES_PER_READ, span.stop)],
-            ):
-                dimension, weight = encoding.read_sparsevec(vector)
-                kept = slice(None) if lemma_of is None else lemma_of[dimension] != lemma_of[lexeme]
-                dimensions.append(dimension[kept].astype(np.int32))
-                weights.append(weight[kept].astype(np.float32))
-                sizes[lexeme] += len(weights[-1])
-        return unit_space(sizes, dimensions, weights)
+        return cached(self.folder / "window", Space, self._spaces.window)
 
     def _slots(self, anchor: Role, role: Role) -> Slots:
         """The fillers of `role` for each lexeme in the role `anchor`."""
 
         def make() -> Slots:
-            from app.model.association import rank_fillers, slot_table
-
             anchors, fillers = self._holders(anchor), self._holders(role)
             blocks = [(anchors[block], fillers[block]) for block in anchors.keys() & fillers.keys()]
             return rank_fillers(slot_table(blocks, len(self.lexicon.tokens)))
@@ -179,9 +148,7 @@ class KnowledgeBase:
         named = (parse_role(name, self.language) for name in self.language.role_prepositions)
         return (len(role.members) == 1 and bool(self.role_numbers(role))) or role in named
 
-    def _read_holders(self, role: Role) -> "dict[int, Holders]":
-        from app.model.association import Holders
-
+    def _read_holders(self, role: Role) -> dict[int, Holders]:
         blocks: dict[int, list[Holders]] = {}
         for block, *arrays in self.database.read(
             f"""SELECT block, instances, lexemes, counts FROM {self.schema}.holders
@@ -190,43 +157,3 @@ class KnowledgeBase:
         ):
             blocks.setdefault(block, []).append(Holders(*(np.frombuffer(a, "<i4") for a in arrays)))
         return {block: Holders.joined(parts) for block, parts in blocks.items()}
-
-    def event_counts(self, participants: Ints) -> Ints:
-        """f(e) for each row of sorted participants; 0 for an unseen event."""
-        keys = encoding.participant_bytes(participants)
-        ((packed,),) = self.database.read(
-            f"""SELECT string_agg(int4send(coalesce((
-                SELECT count FROM {self.schema}.events
-                WHERE participants = substring(keys FROM at FOR width) LIMIT 1
-            ), 0)), '')
-            FROM (SELECT %b::bytea, %s::int) AS batch (keys, width),
-                generate_series(1, length(keys), width) AS at""",
-            [keys.tobytes(), keys.shape[1]],
-        )
-        return np.frombuffer(packed, ">i4").astype(np.int64)
-
-    def postings(
-        self, lexemes: Sequence[int], at_least: int | None = None
-    ) -> dict[int, np.ndarray]:
-        """The events that each lexeme cues, commonest first: all of them, or at least so many."""
-        pages = dict(
-            self.database.read(
-                f"""SELECT cue, (SELECT string_agg(postings, '') FROM (
-                    SELECT postings FROM {self.schema}.cues
-                    WHERE lexeme = cue AND first_place < %s::int8 ORDER BY first_place
-                ) AS pages) FROM unnest(%b::int[]) AS cue""",
-                [at_least or 1 << 31, list(lexemes)],
-            )
-        )
-        return {cue: np.frombuffer(pages[cue] or b"", encoding.POSTING) for cue in lexemes}
-
-    def events(self, numbers: Sequence[int]) -> dict[int, StoredEvent]:
-        rows = self.database.read(
-            f"""SELECT id, count, participants FROM unnest(%b::int[]) AS number,
-            LATERAL (SELECT * FROM {self.schema}.events WHERE id = number LIMIT 1) AS found""",
-            [list(numbers)],
-        )
-        return {
-            number: StoredEvent(seen, *encoding.read_participants(key))
-            for number, seen, key in rows
-        }

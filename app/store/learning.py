@@ -10,16 +10,22 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from app.errors import GekError
+from app.model import adaptive, scenes
+from app.model.association import Table
 from app.model.network import Network, Weights
 from app.model.roles import CORE
 from app.model.training import Instances, Recipe, train
 from app.store import catalogue
 from app.store.catalogue import Version
+from app.store.database import Database
 from app.store.encoding import LEXEME_BITS, LEXEME_MASK
 from app.store.knowledge import KnowledgeBase
+from app.store.lexicon import EVENT_CLASSES
 from app.store.loading import Job
 from app.store.vocabulary import NOBODY, read_vocabulary
 from loaders.archive import table_digests
+from loaders.manifest import FORMAT_VERSION
 from loaders.snapshot import SCHEMAS, Snapshot, content_hash, spilling_database
 from loaders.vector_files import read_vectors
 
@@ -29,26 +35,57 @@ _NETWORK_ROLES = 32
 _MAX_INSTANCES = 12_000_000
 
 
-def train_version(job: Job, seed: int, advance: Callable[[float], None]) -> Version:
+def train_version(
+    job: Job, seed: int, advance: Callable[[float], None], windows: str | None = None
+) -> Version:
+    """`windows` names the knowledge base whose window space to use, if not the trained one's."""
     with job.workspace() as folder:
-        kb = KnowledgeBase(job.database, catalogue.find_version(job.database, job.name))
+        kb = _newest(job.database, job.name)
         kb.require_events()
+        source = _newest(job.database, windows) if windows else kb
+        contexts = _window_rows(kb, source) if windows or "window" in kb.version.spaces else None
         snapshot, recipe = job.unpack(kb.version, folder / "snapshot"), Recipe()
         data, roles = _instances(snapshot, job.memory, seed)
+        job.stage("Finding scenes")
+        tokens = kb.lexicon.tokens[: kb.lexicon.span("v").stop]
+        scene = scenes.scene_vectors(scenes.company(data, len(tokens)), contexts, tokens, seed)
         job.stage("Training")
-        network = train(data, len(kb.lexicon.tokens), _NETWORK_ROLES, recipe, seed, advance)
-        # A word that is in no event has learned nothing.
-        network.embedding[
-            np.bincount(data.lexemes[data.roles >= 0], minlength=len(network.embedding)) == 0
-        ] = 0
-        tables = {"dense": _vector_table(kb, network.embedding), "network": _network_table(network)}
-        about = {"seed": seed, "roles": roles, **asdict(recipe)}
+        network = train(data, len(tokens), _NETWORK_ROLES, recipe, seed, advance)
+        dense = scenes.steadied(
+            network.embedding, scene, data, [*map(kb.lexicon.span, EVENT_CLASSES)]
+        )
+        tables = {
+            "dense": _vector_table(kb, dense),
+            "scene": _vector_table(kb, scene),
+            "network": _network_table(network),
+        }
+        about = asdict(recipe) | {"seed": seed, "roles": roles, "scene_dimensions": scene.shape[1]}
+        about["windows"] = None if contexts is None else source.version.kb_hash
         return job.publish(_with_tables(snapshot, tables, trained=about), kb.version)
+
+
+def _newest(database: Database, name: str) -> KnowledgeBase:
+    return KnowledgeBase(database, catalogue.find_version(database, name))
+
+
+def _window_rows(kb: KnowledgeBase, source: KnowledgeBase) -> Table:
+    """The window vector that `source` has for each noun and verb of `kb`, or an empty row."""
+    if source.language != kb.language:
+        raise GekError(f"--windows: {source.version} and {kb.version} differ in language.")
+    space, lexicon = source.window_space, kb.lexicon
+    start = np.append(space.start, space.start[-1])  # NO_LEXEME picks this last, empty row.
+    vectors = Table((space.weight.astype(np.float32), space.dimension, start))
+    rows = [
+        source.lexicon.find(lexicon.lemmas[i], pos)
+        for pos in EVENT_CLASSES
+        for i in lexicon.span(pos)
+    ]
+    return Table(vectors[np.array(rows)])
 
 
 def import_vectors(job: Job, path: Path) -> Version:
     with job.workspace() as folder:
-        kb = KnowledgeBase(job.database, catalogue.find_version(job.database, job.name))
+        kb = _newest(job.database, job.name)
         job.stage("Reading vectors")
         lexicon = kb.lexicon
         words = [(lemma, lexicon.pos(i)) for i, lemma in enumerate(lexicon.lemmas)]
@@ -94,6 +131,7 @@ def _vector_table(kb: KnowledgeBase, vectors: Weights) -> pa.Table:
 
 def _network_table(network: Network) -> pa.Table:
     arrays = {f.name: getattr(network, f.name) for f in fields(network) if f.name != "embedding"}
+    arrays["term_weights"] = adaptive.TERM_WEIGHTS
     rows = [
         {"name": n, "n_rows": len(a), "weights": a.astype("<f4").tobytes()}
         for n, a in arrays.items()
@@ -105,4 +143,5 @@ def _with_tables(snapshot: Snapshot, tables: Mapping[str, pa.Table], **about: An
     for name, table in tables.items():
         pq.write_table(table, snapshot.path(name), compression="zstd", use_dictionary=False)
     kb_hash = content_hash(snapshot.manifest.options, table_digests(snapshot))
-    return replace(snapshot, manifest=replace(snapshot.manifest, kb_hash=kb_hash, **about))
+    manifest = replace(snapshot.manifest, kb_hash=kb_hash, format_version=FORMAT_VERSION, **about)
+    return replace(snapshot, manifest=manifest)

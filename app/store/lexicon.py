@@ -15,6 +15,8 @@ from loaders.tags import POS
 NO_LEXEME = -1
 #: In the order of lexemes. Adjectives and adverbs are lexemes only where there is a window space.
 CLASS_OF = {pos: word_class.name.lower() for word_class, pos in POS.items()}
+#: Those classes as letters, and the two that take part in events.
+ANY_CLASS, EVENT_CLASSES = "".join(CLASS_OF), "nv"
 _CLASSES = (*CLASS_OF.values(), "name", "pronoun", "auxiliary", "other")
 
 

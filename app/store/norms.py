@@ -12,7 +12,7 @@ from app.errors import NotFoundError
 from app.model.arrays import Floats
 from app.store.catalogue import check_name
 from app.store.database import Database, DroppedError
-from app.store.lexicon import Lexicon
+from app.store.lexicon import ANY_CLASS, Lexicon
 
 Ratings = dict[str, dict[str, float]]
 
@@ -84,7 +84,7 @@ def ratings_of(database: Database, checksum: str, lexicon: Lexicon) -> dict[str,
     for norm, rated in sorted(rows[0][0].items()):
         values = ratings[norm] = np.full(len(lexicon.lemmas), np.nan)
         loosely = {key.casefold(): value for key, value in rated.items()}
-        for pos in "nvar":
+        for pos in ANY_CLASS:
             span = lexicon.span(pos)
             lemmas = lexicon.lemmas[span.start : span.stop]
             for source, words in ((loosely, [w.casefold() for w in lemmas]), (rated, lemmas)):

@@ -15,12 +15,13 @@ from app.errors import GekError
 from app.model import association
 from app.model.association import VECTOR_ROLES, Holders
 from app.model.roles import role_numbers
-from app.store import catalogue, derive, encoding, tables
+from app.store import catalogue, encoding, event_rows, tables
 from app.store.catalogue import Version
 from app.store.copying import Writer, writing
 from app.store.database import Database
+from app.store.vector_rows import matrix_rows, window_rows
 from app.store.vocabulary import Vocabulary, form_rows, read_vocabulary
-from app.store.window_space import window_rows
+from loaders.manifest import DENSE_SPACES
 from loaders.snapshot import Snapshot, spilling_database
 
 _SNAPSHOT_PART_BYTES = 8 << 20
@@ -81,16 +82,16 @@ def _write_instances(
     n_lexemes, n_instances, n_verbs = len(vocabulary.lexemes), 0, 0
     per_lexeme = np.zeros(n_lexemes)
     slot_tables = [association.slot_table([], n_lexemes) for _ in VECTOR_ROLES]
-    derive.create_instances(work)
+    event_rows.create_instances(work)
     for number, batch in enumerate(snapshot.batches("instances")):
         block = vocabulary.block(batch)
         n_verbs += int(batch["count"].to_numpy().sum())
-        if not (by_role := derive.holders_by_role(block)):
+        if not (by_role := event_rows.holders_by_role(block)):
             continue
-        writer.copy(tables.holders, [derive.holder_rows(number, by_role)])
-        derive.add_instances(work, block)
+        writer.copy(tables.holders, [event_rows.holder_rows(number, by_role)])
+        event_rows.add_instances(work, block)
         n_instances += int(block.seen.sum())
-        per_lexeme += derive.instances_per_lexeme(block, n_lexemes)
+        per_lexeme += event_rows.instances_per_lexeme(block, n_lexemes)
         for i, role in enumerate(VECTOR_ROLES):
             members = role_numbers(role, vocabulary.roles)
             fillers = Holders.joined([by_role[m] for m in members if m in by_role])
@@ -102,7 +103,7 @@ def _write_instances(
     role_ids = np.arange(len(vocabulary.roles), dtype=np.int32)
     writer.copy(tables.roles, [pa.record_batch({"id": role_ids, "name": vocabulary.roles})])
     if n_instances:
-        writer.copy(tables.vectors, derive.matrix_rows(association.lexeme_vectors(slot_tables)))
+        writer.copy(tables.vectors, matrix_rows(association.lexeme_vectors(slot_tables)))
     return {"instances": n_instances, "rare_heads": n_verbs - n_instances}
 
 
@@ -110,11 +111,11 @@ def _write_events(
     writer: Writer, snapshot: Snapshot, n_lexemes: int, work: duckdb.DuckDBPyConnection
 ) -> int:
     n_events, n_postings = 0, np.zeros(n_lexemes, np.int64)
-    for events in derive.count_events(work, snapshot.manifest.options.min_event_count):
-        event_rows, cue_rows = derive.event_and_cue_rows(events, n_events, n_postings)
-        writer.copy(tables.events, [event_rows])
+    for events in event_rows.count_events(work, snapshot.manifest.options.min_event_count):
+        rows, cue_rows = event_rows.event_and_cue_rows(events, n_events, n_postings)
+        writer.copy(tables.events, [rows])
         writer.copy(tables.cues, [cue_rows])
-        n_events += len(event_rows)
+        n_events += len(rows)
     return n_events
 
 
@@ -133,7 +134,7 @@ def _write_windows(
 
 
 def _write_learned(writer: Writer, snapshot: Snapshot, vocabulary: Vocabulary) -> None:
-    for space in {"dense", "imported"}.intersection(snapshot.tables):
+    for space in set(DENSE_SPACES).intersection(snapshot.tables):
         for batch in snapshot.batches(space, 1 << 14):
             rows = {
                 "space": [space] * len(batch),

@@ -120,7 +120,7 @@ def _sparse_vectors(name: str) -> Table:
 
 vectors = _sparse_vectors("vectors")
 window_vectors = _sparse_vectors("window_vectors")
-#: The spaces are `dense`, which is the network's embedding, and `imported`.
+#: The spaces are `dense`, which is the network's embedding, `scene` and `imported`.
 dense_vectors = Table(
     "dense_vectors",
     version,
@@ -129,7 +129,7 @@ dense_vectors = Table(
     Column("vector", VECTOR()),
     Index("dense_vectors_by_lexeme", "space", "lexeme"),
 )
-#: The network's other arrays, as little-endian float32.
+#: The network's other arrays and the weights of the fit's terms, as little-endian float32.
 network = Table(
     "network",
     version,

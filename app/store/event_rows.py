@@ -1,21 +1,19 @@
 """The rows of a version's event tables, derived from blocks of instances."""
 
 from collections.abc import Iterator
-from itertools import combinations, pairwise
+from itertools import combinations
 
 import duckdb
 import numpy as np
 import pyarrow as pa
 
 from app.model.arrays import Floats, Ints, ranges
-from app.model.association import Holders, Table
+from app.model.association import Holders
 from app.store import encoding
 from app.store.encoding import LEXEME_BITS, LEXEME_MASK, MAX_PARTICIPANTS
 from app.store.vocabulary import NOBODY, Block
-from loaders.snapshot import BATCH_ROWS
 
 _PLACES = [f"p{place}" for place in range(MAX_PARTICIPANTS)]
-_VECTOR_ROW = pa.schema({"lexeme": pa.int32(), "part": pa.int32(), "vector": pa.binary()})
 _EVENTS_PER_BATCH = 1 << 19
 #: Short enough for Postgres to keep a page in its row, where it costs no second look-up.
 _POSTINGS_PER_PAGE = 240
@@ -120,34 +118,6 @@ def event_and_cue_rows(
     }
     n_postings += np.bincount(lexemes, minlength=len(n_postings))
     return event_rows, pa.record_batch(cue_rows)
-
-
-def matrix_rows(vectors: Table) -> Iterator[pa.RecordBatch]:
-    n_lexemes, n_dimensions = vectors.shape
-    next_part = np.zeros(n_lexemes, np.int64)
-    for start in range(0, vectors.nnz, BATCH_ROWS):
-        cells = np.arange(start, min(start + BATCH_ROWS, vectors.nnz))
-        lexemes = vectors.indptr.searchsorted(cells, "right") - 1
-        yield vector_rows(
-            lexemes, vectors.indices[cells], vectors.data[cells], n_dimensions, next_part
-        )
-
-
-def vector_rows(
-    lexemes: Ints, dimensions: np.ndarray, weights: Floats, n_dimensions: int, next_part: Ints
-) -> pa.RecordBatch:
-    """Sorted cells as `sparsevec` parts. `next_part` is by lexeme, and is brought up to date."""
-    is_stored = weights.astype(np.float32) > 0
-    lexemes, dimensions, weights = lexemes[is_stored], dimensions[is_stored], weights[is_stored]
-    bounds, rows = np.flatnonzero(np.diff(lexemes, prepend=-1, append=-1)).tolist(), []
-    for start, end in pairwise(bounds):
-        lexeme = lexemes.item(start)
-        for part in encoding.write_sparsevecs(
-            n_dimensions, dimensions[start:end], weights[start:end]
-        ):
-            rows.append({"lexeme": lexeme, "part": next_part.item(lexeme), "vector": part})
-            next_part[lexeme] += 1
-    return pa.RecordBatch.from_pylist(rows, _VECTOR_ROW)
 
 
 def _stable_order(keys: Ints) -> Ints:
