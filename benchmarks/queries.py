@@ -107,6 +107,8 @@ def batch(folder: Path) -> None:
     report(
         "10,000 new triples in one request", duration(seconds), against, "10x", slow >= 10 * seconds
     )
+    cold = f"{slow / ours[0]:.1f}x as fast as SciPy"
+    report("the first of them after a start, whose words are all new", duration(ours[0]), cold)
     ratio = statistics.median(adaptive) / seconds
     report(
         "the same with `adaptive`",

@@ -34,10 +34,10 @@ class Lines:
         self.data = data if data.endswith(b"\n") else data + b"\n"
         self.bytes = np.frombuffer(self.data, np.uint8)
         # Field i lies between separators i and i + 1. The first one stands before the text.
-        is_separator = np.ones(len(self.bytes) + 1, np.bool_)
-        np.less(self.bytes - np.uint8(_TAB), 2, out=is_separator[1:])
-        self._starts = np.flatnonzero(is_separator)
-        newlines = np.flatnonzero(self.bytes.take(self._starts - 1) == _NEWLINE)
+        marks = np.zeros(len(self.bytes) + 1, np.uint8)
+        np.subtract(np.uint8(_NEWLINE), self.bytes, out=marks[1:])  # A newline is 0, a tab 1.
+        self._starts = np.flatnonzero(marks <= _NEWLINE - _TAB)
+        newlines = np.flatnonzero(marks.take(self._starts, mode="clip") == 0)
         self._first_field = newlines[:-1]
         self.n_fields = np.diff(newlines)
         line_starts = self._starts.take(newlines)
@@ -80,7 +80,7 @@ class Lines:
 
     def _span(self, lines: Ints, first: int, last: int) -> tuple[Ints, Ints]:
         field = self._first_field.take(lines)
-        return self._starts.take(field + first), self._starts.take(field + (last + 1)) - 1
+        return self._starts[first:].take(field), self._starts[last + 1 :].take(field) - 1
 
     def _slices(self, start: Ints, end: Ints) -> pa.BinaryArray:
         """Views the text as slices and the gaps between them, and takes the slices."""

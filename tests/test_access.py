@@ -24,6 +24,8 @@ TOKEN = "sesame"
         ({"Origin": "http://lab.example"}, 403),
         ({"Origin": "http://localhost:3000"}, 403),
         ({"Origin": "null"}, 403),
+        ({"X-Forwarded-For": "192.0.2.7"}, 403),
+        ({"Forwarded": "for=192.0.2.7"}, 403),
     ],
 )
 def test_with_no_token_only_this_machines_own_pages_may_ask(client, headers, status):

@@ -169,12 +169,16 @@ def test_each_kind_of_knowledge_base_says_what_it_lacks(client, tagged, small):
     )
 
 
-def test_reloading_a_name_changes_the_hash_in_results(client, tagged, tmp_path):
+def test_reloading_a_name_asks_first_and_changes_the_hash_in_results(client, tagged, tmp_path):
     hashes = []
     for rating in (1, 2):
         (path := tmp_path / "n.csv").write_text(
             "word,valence\n" + "".join(f"{w},{rating}\n" for w in WORDS)
         )
+        if hashes:
+            assert "--yes" in run("norms", "load", path, "--name", "again", ok=False).stderr
+            assert hashes[0] in run("norms", "list").stdout
+            run("norms", "load", path, "--name", "again", "--yes")
         run("norms", "load", path, "--name", "again")
         answer = client.post("/polarity?kb=tagged&norms=again", json={"word": "nax"}).json()
         assert answer["valence"] == pytest.approx(rating)

@@ -1,5 +1,7 @@
 """The private server, and a server named by its URL."""
 
+import gzip
+import json
 import os
 import shutil
 import signal
@@ -17,6 +19,7 @@ from app.errors import UnavailableError
 from app.settings import Settings
 from app.store.database import Database
 from app.store.library import Library
+from loaders.manifest import FORMAT_VERSION
 from tests.conftest import new_data_dir, run
 from tests.corpus import SMALL
 
@@ -118,27 +121,26 @@ def test_a_slow_statement_names_its_limit(database):
         hurried.read("SELECT pg_sleep(30)")
 
 
-FORMAT_1 = Path(__file__).parent / "formats" / "1"
+FORMATS = Path(__file__).parent / "formats"
 
 
 @pytest.mark.parametrize("stored", ["snapshot.gek", "database.sql.gz"])
-def test_what_the_first_format_stored_still_opens(database, fresh_url, tmp_path, stored):
+@pytest.mark.parametrize("number", range(1, FORMAT_VERSION + 1))
+def test_what_each_format_stored_still_opens(database, fresh_url, tmp_path, number, stored):
     """Never regenerate these files: they stand for what users have."""
-    import gzip
-    import json
-
+    folder = FORMATS / str(number)
     env = {"GEK_DATABASE_URL": fresh_url, "GEK_DATA_DIR": str(tmp_path)}
     if stored == "snapshot.gek":
-        run("import", FORMAT_1 / stored, "--kb", "tiny", env=env)
-        run("norms", "load", FORMAT_1 / "norms.csv", "--name", "tiny", env=env)
+        run("import", folder / stored, "--kb", "tiny", env=env)
+        run("norms", "load", FORMATS / "1" / "norms.csv", "--name", "tiny", env=env)
     else:
         psql = [database.server.prefix / "bin" / "psql", "-q", "-v", "ON_ERROR_STOP=1", fresh_url]
-        subprocess.run(psql, input=gzip.decompress((FORMAT_1 / stored).read_bytes()), check=True)
+        subprocess.run(psql, input=gzip.decompress((folder / stored).read_bytes()), check=True)
     client = TestClient(
         create_app(Library(Database(Settings(**{k[4:].lower(): v for k, v in env.items()})))),
         base_url="http://localhost",
     )
-    for path, body, expected in json.loads((FORMAT_1 / "answers.json").read_text()):
+    for path, body, expected in json.loads((folder / "answers.json").read_text()):
         answer = client.request("POST" if body else "GET", f"{path}&kb=tiny", json=body).json()
         for name, value in expected.items():
             assert answer[name] == (

@@ -58,6 +58,7 @@ class Access:
         """A web page elsewhere must not reach the service through its visitor's browser."""
         peer = (scope.get("client") or ("",))[0]
         is_remote = any(mark in peer for mark in ".:") and not is_loopback(peer)
+        is_remote |= "x-forwarded-for" in headers or "forwarded" in headers  # A proxy's visitor.
         if is_remote or not is_loopback(_authority(f"//{headers.get('host', '')}")[0]):
             return problem(
                 403, "With no token, gek answers only at localhost. Set GEK_TOKEN to share it."

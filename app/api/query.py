@@ -1,6 +1,7 @@
 """Query parameters, parsed into a question's dataclass and described for OpenAPI."""
 
 from dataclasses import MISSING, fields
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, get_origin
 from urllib.parse import parse_qsl
 
@@ -13,6 +14,7 @@ from app.settings import settings
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
+_REMEMBERED = 32
 Parameters = TypeVar("Parameters", bound="DataclassInstance")
 
 
@@ -21,9 +23,10 @@ class Query(Generic[Parameters]):
 
     def __init__(self, kind: type[Parameters]) -> None:
         self._adapter = TypeAdapter(kind)
+        self.parse = lru_cache(_REMEMBERED)(self._parse)
         self._fields = {public_name(field.name): field for field in fields(kind)}
 
-    def parse(self, query_string: bytes) -> Parameters:
+    def _parse(self, query_string: bytes) -> Parameters:
         """A misspelt or repeated parameter is refused: ignoring it would change a number."""
         given: dict[str, Any] = {}
         for name, value in parse_qsl(query_string.decode(errors="replace"), keep_blank_values=True):

@@ -34,6 +34,7 @@ def load(
     sheet: Annotated[str | None, typer.Option(help="The sheet of a workbook.")] = None,
     encoding: Annotated[str, typer.Option(help="The encoding of the files.")] = "utf-8",
     kb: Kb = None,
+    yes: kbs.Yes = False,
 ) -> None:
     """Load ratings of words, or a polarity lexicon."""
     from app.store import norms as store
@@ -46,12 +47,10 @@ def load(
             reader.read(path.name, data, column or (), sheet, encoding)
     ratings, database = reader.ratings(), terminal.open_database()
     earlier = {one.name: one.checksum for one in store.list_norms(database)}.get(name)
-    saved = store.save(
-        database, name, ratings, {"readings": reader.readings, "counts": +reader.counts}
-    )
-    if earlier not in (None, saved.checksum):
-        terminal.say(f"This replaces the list {name} with the hash {earlier}.")
-    _describe(database, saved, kb)
+    if earlier not in (None, store.checksum_of(ratings)):
+        kbs.confirm(f"Replace the other ratings of {name} (hash {earlier}) for good?", yes)
+    about = {"readings": reader.readings, "counts": +reader.counts}
+    _describe(database, store.save(database, name, ratings, about), kb)
 
 
 def _describe(database: "Database", found: "NormList", kb: str | None) -> None:

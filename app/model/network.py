@@ -38,6 +38,5 @@ class Network:
         hidden = given @ self.to_hidden
         hidden += self.asked_shift[asked]
         np.maximum(hidden, 0, out=hidden)
-        return (hidden @ self.from_hidden) * self.asked_scale[asked] + given * self.skip_scale[
-            asked
-        ], hidden
+        learned = (hidden @ self.from_hidden) * self.asked_scale[asked]
+        return learned + given * self.skip_scale[asked], hidden

@@ -89,9 +89,8 @@ def gradients(
     d_true = expit(np.vecdot(query, fillers) + bias[:BATCH] - offset) - 1
     d_noise = query @ noise.T
     d_noise += bias[BATCH:] - offset
-    d_noise *= (
-        0.5  # The logistic function through tanh, which NumPy computes several times as fast.
-    )
+    # The logistic function through tanh, which NumPy computes several times as fast.
+    d_noise *= 0.5
     np.tanh(d_noise, out=d_noise)
     d_noise += 1
     d_noise *= 0.5
@@ -129,6 +128,22 @@ class _Adagrad:
         self.table[rows] -= gradient * (np.float32(rate) / np.sqrt(self.squares[rows]))[:, None]
 
 
+class _Adam:
+    """Steps for the weights that all words share. One role's gradient moves its row alone."""
+
+    def __init__(self, net: Network) -> None:
+        self.weights = {name: getattr(net, name) for name in _SHARED}
+        self.moments = {n: np.zeros((2, *w.shape), np.float32) for n, w in self.weights.items()}
+
+    def step(self, asked: int, gradients: dict[str, Weights], rate: float) -> None:
+        for name, gradient in gradients.items():
+            at = asked if gradient.ndim == 1 else slice(None)
+            mean, square = self.moments[name][:, at]
+            mean += 0.1 * (gradient - mean)
+            square += 0.01 * (gradient * gradient - square)
+            self.weights[name][at] -= rate * mean / (np.sqrt(square) + 1e-3)
+
+
 def train(
     data: Instances,
     n_lexemes: int,
@@ -156,8 +171,7 @@ def train(
         from_hidden=normal(recipe.hidden, width, 0.3 * recipe.hidden**-0.5),
         skip_scale=normal(n_roles, width, 0.02, 0.1),
     )
-    moments = {name: np.zeros((2, *getattr(net, name).shape), np.float32) for name in _SHARED}
-    examples = _Examples(data, recipe, random)
+    adam, examples = _Adam(net), _Examples(data, recipe, random)
     n_steps = (
         int(min(recipe.passes * examples.totals.sum(), recipe.max_examples)) // BATCH + _LEAST_STEPS
     )
@@ -177,11 +191,6 @@ def train(
         pace = min(1, (step + 1) / 50, 1.5 * (1 - step / n_steps))
         own.step(rows, d_vectors, recipe.word_rate * pace)
         biases.step(words, d_bias[:, None], recipe.word_rate * pace)
-        for name, gradient in shared.items():  # Adam
-            at = asked if gradient.ndim == 1 else slice(None)
-            mean, square = moments[name][:, at]
-            mean += 0.1 * (gradient - mean)
-            square += 0.01 * (gradient * gradient - square)
-            getattr(net, name)[at] -= recipe.shared_rate * pace * mean / (np.sqrt(square) + 1e-3)
+        adam.step(asked, shared, recipe.shared_rate * pace)
         advance(1 / n_steps)
     return net

@@ -1,5 +1,6 @@
 """The columns that a question adds to a table, with each row's status and note."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -13,6 +14,7 @@ STATUSES = (
     *("unknown_word", "ambiguous", "no_evidence", "zero_weight"),
     *("partial", "approximated", "tie", "thin", "ok"),
 )
+_UNREAD = STATUSES[:2]
 _RANK = {status: rank for rank, status in enumerate(STATUSES)}
 #: A prototype of fewer fillers is thin.
 ENOUGH_FILLERS = 5
@@ -41,12 +43,14 @@ class Answers:
         self.notes.setdefault(row, []).extend(notes)
 
     def is_scorable(self, row: int) -> bool:
-        return self.status[row] not in ("unknown_word", "ambiguous")
+        return self.status[row] not in _UNREAD
 
     def put(self, name: str, rows: Sequence[int], values: Floats | Ints | Sequence[Any]) -> None:
         """Fills a column for some rows, in order. NaN becomes None."""
         if isinstance(values, np.ndarray):
-            values = [None if value != value else value for value in values.tolist()]
+            values = values.tolist()
+            if math.isnan(sum(values)):
+                values = [None if value != value else value for value in values]
         if len(rows) == self.n_rows:
             self.columns[name] = list(values)
         else:
@@ -59,8 +63,10 @@ class Answers:
         for i in (smallest < ENOUGH_FILLERS).nonzero()[0].tolist():
             if self.status[rows[i]] == "no_evidence":
                 continue
-            fillers = "1 filler" if smallest[i] == 1 else f"{smallest[i]} fillers"
-            self.flag(rows[i], "thin", f"a prototype has only {fillers}")
+            fillers = {0: "no filler", 1: "only 1 filler"}.get(
+                n := smallest[i], f"only {n} fillers"
+            )
+            self.flag(rows[i], "thin", f"a prototype has {fillers}")
 
     def add_words(self, field: str, words: Sequence[Word], *, optional: bool = False) -> None:
         """Reports the lemmas used for a field, and flags the rows whose word was not plain."""
@@ -80,8 +86,8 @@ class Answers:
     def groups(self, keys: Iterable[Any]) -> Iterator[tuple[Any, list[int]]]:
         """The rows whose words are all known, grouped by a key for each row."""
         groups: dict[Any, list[int]] = {}
-        for row, key in enumerate(keys):
-            if self.is_scorable(row):
+        for row, (key, status) in enumerate(zip(keys, self.status, strict=True)):
+            if status not in _UNREAD:
                 groups.setdefault(key, []).append(row)
         yield from groups.items()
 

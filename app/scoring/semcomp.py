@@ -72,7 +72,7 @@ def by_roles_present(
     """For each set of filled roles, in the model's order: its rows and their lexemes."""
     roles = sorted(words, key=lambda role: role.rank)
     lexemes = np.array([lexemes_of(words[role]) for role in roles]).T
-    for filled, rows in answers.groups(map(tuple, (lexemes >= 0).tolist())):
+    for filled, rows in answers.groups(zip(*(lexemes.T >= 0).tolist(), strict=True)):
         places = [place for place in range(len(roles)) if filled[place]]
         if len(places) > 1:
             yield [roles[place] for place in places], rows, lexemes[rows][:, places]

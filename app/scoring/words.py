@@ -58,16 +58,19 @@ class Reader:
         self._min_count = kb.version.options["min_word_count"]
         self._searches_left = _MAX_SPELLING_SEARCHES
         self._seen: dict[tuple[str, str], Word] = {}
+        self._plain = kb.derived(_plain_words, self.mode)
 
     def read(self, text: str, pos: str) -> Word:
         """The word in one class: `n`, `v`, `a` or `r`."""
-        if (word := self._seen.get((text, pos))) is None:
+        if (word := self._plain[pos].get(text) or self._seen.get((text, pos))) is None:
             word = self._seen[text, pos] = self._read(" ".join(text.split()), pos)
+            if word.status == "ok" and text.isalpha() and text == fold(text):
+                self._plain[pos][text] = word
         return word
 
     def column(self, texts: Sequence[str], pos: str) -> list[Word]:
-        words = {text: self.read(text, pos) for text in dict.fromkeys(texts)}
-        return [words[text] for text in texts]
+        plain = self._plain[pos].get
+        return [plain(text) or self.read(text, pos) for text in texts]
 
     def read_any(self, text: str, classes: str = EVENT_CLASSES) -> Word:
         """The word in the class that its suffix or article shows, or else its commonest."""
@@ -242,6 +245,11 @@ class Reader:
             if near:
                 note += f": did you mean {' or '.join(repr(match[0]) for match in near[:3])}?"
         return Word("unknown_word", note)
+
+
+def _plain_words(kb: KnowledgeBase, mode: str) -> dict[str, dict[str, Word]]:
+    """By class, the forms of the corpus that any request has read so far."""
+    return {pos: {} for pos in CLASS_OF}
 
 
 def _tokens_by_class(readings: list[Reading]) -> dict[str, int]:

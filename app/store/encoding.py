@@ -13,6 +13,8 @@ LEXEME_BITS = 24
 LEXEME_MASK = (1 << LEXEME_BITS) - 1
 PARTICIPANT_BYTES = 6
 MAX_PARTICIPANTS = 6
+#: Only these events are found by their key. The count of a pair is a cell of its slot table.
+IS_MORE_THAN_A_PAIR = f"length(participants) > {2 * PARTICIPANT_BYTES}"
 
 #: An event in a cue's list: its number, and `role << SIZE_BITS | size` with the cue's role.
 POSTING = np.dtype([("event", "<i4"), ("role_and_size", "<u4")])

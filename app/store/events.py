@@ -24,12 +24,13 @@ class StoredEvents:
     schema: str
 
     def counts(self, participants: Ints) -> Ints:
-        """f(e) for each row of sorted participants; 0 for an unseen event."""
+        """f(e) for each row of three or more sorted participants; 0 for an unseen event."""
         keys = encoding.participant_bytes(participants)
         ((packed,),) = self.database.read(
             f"""SELECT string_agg(int4send(coalesce((
                 SELECT count FROM {self.schema}.events
-                WHERE participants = substring(keys FROM at FOR width) LIMIT 1
+                WHERE participants = substring(keys FROM at FOR width)
+                AND {encoding.IS_MORE_THAN_A_PAIR} LIMIT 1
             ), 0)), '')
             FROM (SELECT %b::bytea, %s::int) AS batch (keys, width),
                 generate_series(1, length(keys), width) AS at""",

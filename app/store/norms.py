@@ -25,13 +25,17 @@ class NormList:
     about: dict[str, Any]
 
 
+def checksum_of(ratings: Ratings) -> str:
+    return hashlib.sha256(orjson.dumps(ratings, option=orjson.OPT_SORT_KEYS)).hexdigest()[:16]
+
+
 def save(database: Database, name: str, ratings: Ratings, about: dict[str, Any]) -> NormList:
     from sqlalchemy.dialects.postgresql import insert
 
     from app.store.tables import norms
 
     check_name(name)
-    checksum = hashlib.sha256(orjson.dumps(ratings, option=orjson.OPT_SORT_KEYS)).hexdigest()[:16]
+    checksum = checksum_of(ratings)
     about = {"words": {norm: len(words) for norm, words in ratings.items()}} | about
     row = {"checksum": checksum, "about": about, "ratings": ratings}
     with database.transaction() as connection:

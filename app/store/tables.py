@@ -19,8 +19,11 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    text,
 )
 from sqlalchemy.dialects.postgresql import JSONB
+
+from app.store.encoding import IS_MORE_THAN_A_PAIR
 
 catalogue = MetaData(schema="gek")
 
@@ -89,7 +92,7 @@ events = Table(
     Column("count", Integer),  # f(e)
     Column("participants", LargeBinary),
     Index("events_by_id", "id"),
-    Index("events_by_participants", "participants"),
+    Index("events_by_participants", "participants", postgresql_where=text(IS_MORE_THAN_A_PAIR)),
 )
 #: For each lexeme, pages of the events that it cues, in the order of their numbers.
 cues = Table(

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -45,6 +45,8 @@ class Wanted:
 
     def mapping(self) -> dict[str, list[str]]:
         mapping: dict[str, list[str]] = {}
+        if not self.mapped:
+            return mapping
         fields = {plain(name): name for name in (*self.required, *self.optional)}
         for name in tuple(fields.values()):
             fields = dict.fromkeys(self._synonyms(name), name) | fields
@@ -66,7 +68,7 @@ class Wanted:
         places: dict[str, list[int]] = {}
         for place, name in enumerate(header):
             places.setdefault(plain(name), []).append(place)
-        found, mapping = {}, self.mapping() if self.mapped else {}
+        found, mapping = {}, self.mapping()
         for name, texts in mapping.items():
             names = [n for t in texts for n in ([t] if plain(t) in places else t.split(","))]
             if all(plain(one) in places for one in names):
@@ -81,7 +83,9 @@ class Wanted:
 
     def missing(self, header: Sequence[str]) -> list[str]:
         """A sentence stands in for the fields that can be read from it."""
-        found = self.candidates(header)
+        return self._missing(self.candidates(header))
+
+    def _missing(self, found: Container[str]) -> list[str]:
         needed = (*(() if "sentence" in found else self.required), *self.mapping())
         return [name for name in dict.fromkeys(needed) if name not in found]
 
@@ -98,11 +102,12 @@ class Wanted:
 
     def locate(self, table: Table) -> dict[str, list[int]]:
         """The columns of each field that is present."""
-        if missing := self.missing(table.header):
+        found = self.candidates(table.header)
+        if missing := self._missing(found):
             raise self.complain(missing, table.header)
         return {
             name: [_choose(table, name, columns) for columns in lists]
-            for name, lists in self.candidates(table.header).items()
+            for name, lists in found.items()
         }
 
 
