@@ -90,22 +90,28 @@ def most_active(
     `lists` confines each cue to some of its events. Only the heads of the lists are read, and
     read further while an event beyond them could still be among the most active.
     """
-    alone = [cues[0] for cues in groups if len(cues) == 1]
-    pages = {cue: head[start:] for cue, head in _heads(kb, alone, end, lists).items()}
-    stored = kb.events.numbered(list({number for page in pages.values() for number in page}))
-    found = {
-        i: Cues(kb, cues).strongest(pages[cues[0]], stored)
-        for i, cues in enumerate(groups)
-        if len(cues) == 1  # One cue's list is already in the order of activation.
-    }
+    found: dict[int, list[tuple[float, int]]] = {}
+    stored: dict[int, StoredEvent] = {}
     depth = end + 1
-    while waiting := [i for i in range(len(groups)) if i not in found]:
-        heads = _heads(kb, [cue for i in waiting for cue in groups[i]], depth, lists)
-        stored |= kb.events.numbered(list(set().union(*heads.values()) - stored.keys()))
-        for i in waiting:
-            cues = Cues(kb, groups[i])
-            best = cues.strongest({n for cue in groups[i] for n in heads[cue]}, stored)
-            last = {c: stored[heads[c][-1]].seen for c in groups[i] if len(heads[c]) == depth}
+    while waiting := {i: cues for i, cues in enumerate(groups) if i not in found}:
+        heads = _heads(kb, set().union(*waiting.values()), depth, lists)
+        # One cue's list is in the order of activation already, so its page is all that is read.
+        wanted = {
+            i: {
+                n
+                for cue in group
+                for n in (heads[cue] if len(group) > 1 else heads[cue][start:end])
+            }
+            for i, group in waiting.items()
+        }
+        stored |= kb.events.numbered(list(set().union(*wanted.values()) - stored.keys()))
+        for i, group in waiting.items():
+            cues = Cues(kb, group)
+            best = cues.strongest(wanted[i], stored)
+            if len(group) == 1:
+                found[i] = best
+                continue
+            last = {cue: stored[heads[cue][-1]].seen for cue in group if len(heads[cue]) == depth}
             if not last or best[end - 1][0] > cues.most_unread(last):
                 found[i] = best[start:end]
         depth *= 4
@@ -113,11 +119,11 @@ def most_active(
 
 
 def _heads(
-    kb: KnowledgeBase, cues: Sequence[int], depth: int, lists: Mapping[int, Ints] | None
+    kb: KnowledgeBase, cues: set[int], depth: int, lists: Mapping[int, Ints] | None
 ) -> dict[int, list[int]]:
     """The first events of each cue."""
     if lists is None:
-        postings = kb.events.postings(list(set(cues)), MAX_PARTICIPANTS * depth) if cues else {}
+        postings = kb.events.postings(list(cues), MAX_PARTICIPANTS * depth)
         lists = {cue: _numbers(each) for cue, each in postings.items()}
     return {cue: lists[cue][:depth].tolist() for cue in cues}
 
