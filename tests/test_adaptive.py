@@ -81,6 +81,29 @@ def test_the_subject_decides_between_objects_of_one_scene_and_another(client, tr
     assert link("poet", "texta") > 2 * link("chef", "texta")
 
 
+def test_a_verbs_prototypes_are_dense_and_another_participants_are_scenes(client, trained):
+    item = {"subject": "chef", "verb": "boil", "object": "texta"}
+    answer = client.post("/semcomp?kb=trained&model=adaptive&explain=true", json=item).json()
+    _, by_verb, by_subject = answer["explain"]["prototypes"]
+    for factor, space in ((by_verb, "dense"), (by_subject, "scene")):
+        slot = {"word": factor["anchor"], "anchor_role": factor["anchor_role"], "role": "dobj"}
+        asked = {"kb": "trained", "space": space, "limit": 99} | slot
+        found = client.get("/neighbours", params=asked).json()["neighbours"]
+        (cosine,) = (one["cosine"] for one in found if one["lemma"] == "texta")
+        assert factor["terms"]["prototype"] == pytest.approx(cosine, abs=1e-6)
+
+
+def test_a_word_in_no_instance_takes_the_vector_of_words_of_its_scene():
+    """Words 0 and 1 are seen 30,000 times; 2 shares the scene of 0, and 3 has none."""
+    data = training.Instances(np.array([[0, 1]]), np.array([[0, 1]]), np.array([30_000]))
+    learned, scene = np.array([[4, 0], [0, 4], [9, 9], [9, 9]]), np.eye(2)[[0, 1, 0, 1]]
+    scene[3] = 0
+    vectors = scenes.steadied(learned, scene, data, [range(4)])
+    # The ridge regression of two points, with a constant, keeps 5/8 of one and 1/8 of the other.
+    expected = np.array([[4, 0], [0, 4], [2.5, 0.5], [0, 0]])
+    assert vectors == pytest.approx(expected, abs=0.01)
+
+
 def test_company_is_the_ppmi_of_fellow_participants_whatever_their_roles():
     """Word 0 is seen with 1 three times and with 2 once, and 2 with 3 four times."""
     roles, lexemes = np.array([[0, 1], [0, 2], [0, 1], [0, 1]]), [[0, 1], [1, 0], [0, 2], [2, 3]]
