@@ -1,5 +1,7 @@
 """Facts about English that the shipped knowledge base must have."""
 
+import itertools
+
 import pytest
 
 
@@ -69,3 +71,13 @@ def test_either_model_sees_that_beginning_a_book_needs_a_covert_event(client, st
     for model in ("paper", "adaptive"):
         answers = client.post(f"/covert-event?model={model}", json=items).json()
         assert [one["coerced"] for one in answers] == [True, False]
+
+
+def test_a_table_large_enough_for_threads_equals_its_small_parts(client, starter):
+    nouns = [one["lexeme"] for one in client.get("/lexemes?pos=n&limit=501").json()["lexemes"]]
+    items = [{"subject": s, "verb": "take", "object": o} for s, o in itertools.pairwise(nouns)]
+    whole, *parts = (
+        [one["scw"] for one in client.post("/semcomp", json=table).json()]
+        for table in (items, *(items[i : i + 100] for i in range(0, 500, 100)))
+    )
+    assert whole == [scw for part in parts for scw in part] and whole.count(None) < 10

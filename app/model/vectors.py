@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -17,6 +18,8 @@ from app.model.arrays import Floats, Ints, distinct
 from app.model.slots import Slots
 
 _START_AND_END = np.array([0, 1])
+#: So many prototypes repay a second thread. The kernels release the GIL.
+_ENOUGH_TO_SHARE = 200
 _LOW = (1 << 32) - 1
 
 
@@ -98,18 +101,25 @@ def thematic_fit(space: Space, slots: Slots, anchors: Ints, words: Ints, k: int)
     filler_cells, word_cells = space.cells(fillers), space.cells(_LOW - (pairs & _LOW))
 
     dots, squares = np.zeros(len(word_cells)), np.zeros(len(anchors))
-    prototype, vectors = np.empty(len(space.context)), (space.dimension, space.weight)
-    f = w = 0
-    for i, sizes in enumerate(
-        zip(n_fillers.tolist(), np.bincount(anchor_of).tolist(), strict=True)
-    ):
-        f_end, w_end = f + 2 * sizes[0], w + 2 * sizes[1]
-        if f < f_end:
-            prototype.fill(0)
-            csr_todense(f_end - f - 1, 0, filler_cells[f:f_end], *vectors, prototype)
-            csr_matvec(w_end - w - 1, 0, word_cells[w:w_end], *vectors, prototype, dots[w:w_end])
-            squares[i] = prototype.dot(prototype)
-        f, w = f_end, w_end
+    ends = (2 * sizes.cumsum() for sizes in (n_fillers, np.bincount(anchor_of)))
+    spans = list(enumerate(zip(*(pairwise([0, *end.tolist()]) for end in ends), strict=True)))
+
+    def multiply(share: slice) -> None:
+        prototype, vectors = np.empty(len(space.context)), (space.dimension, space.weight)
+        for i, ((f, f_end), (w, w_end)) in spans[share]:
+            if f < f_end:
+                prototype.fill(0)
+                csr_todense(f_end - f - 1, 0, filler_cells[f:f_end], *vectors, prototype)
+                csr_matvec(
+                    w_end - w - 1, 0, word_cells[w:w_end], *vectors, prototype, dots[w:w_end]
+                )
+                squares[i] = prototype.dot(prototype)
+
+    if len(spans) < _ENOUGH_TO_SHARE:
+        multiply(slice(None))
+    else:
+        with ThreadPoolExecutor(2) as threads:
+            list(threads.map(multiply, (slice(len(spans) // 2), slice(len(spans) // 2, None))))
     lengths = np.sqrt(squares)[anchor_of] * (word_cells[::2] < word_cells[1::2])
     lengths[lengths == 0] = np.nan
     return Fits(np.minimum(dots[::2] / lengths, 1)[pair_of], n_fillers[anchor_of[pair_of]])
