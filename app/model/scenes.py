@@ -32,7 +32,7 @@ def company(data: Instances, n_lexemes: int) -> Table:
     counts = Table((data.seen[rows], cells), shape).T @ Table((np.ones_like(rows), cells), shape)
     counts = Table(sparse.triu(counts, 1) + sparse.tril(counts, -1))
     ppmi = Table((table_ppmi(counts), counts.indices, counts.indptr), counts.shape)
-    lengths = np.sqrt((ppmi * ppmi).sum(axis=1))
+    lengths = np.sqrt(Table(ppmi * ppmi).sum(axis=1))
     return Table(sparse.diags_array(1 / np.where(lengths > 0, lengths, 1)) @ ppmi)
 
 
