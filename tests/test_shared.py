@@ -92,7 +92,9 @@ def test_norm_scores_follow_the_words_own_ratings(english):
 def test_every_norm_list_loads_as_it_is(database, pattern, columns, expected):
     assert (
         expected
-        in run("norms", "load", *(SHARED / "norms").glob(pattern), "--name", "one", *columns).stdout
+        in run(
+            "norms", "load", *(SHARED / "norms").glob(pattern), "--name", "one", "--yes", *columns
+        ).stdout
     )
 
 
