@@ -27,10 +27,10 @@ stress: .venv/dev
 	$(BIN)/pytest -s benchmarks/stress.py $(ARGS)
 
 starter: .venv/run
-	$(BIN)/gek load ../shared/corpora/en --kb starter-build --credit "$$(cat app/starter/CREDITS.txt)"
+	$(BIN)/gek load ../shared/corpora/en --kb starter-build --credit "$$(cat app/gek/starter/CREDITS.txt)"
 	$(BIN)/gek load ../shared/corpora/en --kb starter-windows --window 5
 	$(BIN)/gek train --kb starter-build --windows starter-windows
-	$(BIN)/gek export starter-build -o app/starter/starter.gek
+	$(BIN)/gek export starter-build -o app/gek/starter/starter.gek
 
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile -q --universal --python-version 3.11 --all-extras --no-header --no-annotate \

@@ -7,9 +7,9 @@ import conllu
 import numpy as np
 from scipy import sparse
 
-from app.model.roles import DOBJ, HEAD, NSUBJ
-from app.store.encoding import read_participants
-from app.store.knowledge import KnowledgeBase
+from gek.model.roles import DOBJ, HEAD, NSUBJ
+from gek.store.encoding import read_participants
+from gek.store.knowledge import KnowledgeBase
 
 
 def count_pairs(paths: list[Path]) -> int:

@@ -9,8 +9,6 @@ from typing import Any
 
 from playwright.sync_api import sync_playwright
 
-from app.tables.table import Table
-from app.tables.write import write_table
 from benchmarks.harness import (
     GEK,
     SHARED,
@@ -25,7 +23,9 @@ from benchmarks.harness import (
 )
 from benchmarks.loading import text_of
 from benchmarks.queries import Words
-from loaders import text as spacy_text
+from gek.tables.table import Table
+from gek.tables.write import write_table
+from gek_loaders import text as spacy_text
 
 _STOCK_SPACY = """
 import sys, spacy

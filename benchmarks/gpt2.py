@@ -13,10 +13,10 @@ import torch
 from scipy import stats
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from app.store.loading import STARTER_FILE
 from benchmarks.harness import SHARED, report, serving, timed
 from benchmarks.queries import Words
-from loaders.archive import unpack
+from gek.build.loading import STARTER_FILE
+from gek_loaders.archive import unpack
 
 MODEL = "openai-community/gpt2"
 

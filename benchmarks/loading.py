@@ -12,15 +12,15 @@ import pyarrow as pa
 
 from benchmarks.baselines import count_pairs
 from benchmarks.harness import SHARED, duration, gek, report, timed
-from loaders.count import count_chunk
-from loaders.files import open_corpus
-from loaders.manifest import Options
-from loaders.parts import CHUNK_BYTES
-from loaders.reading import Overrides, build_trees, recognise
-from loaders.tags import POS, WordClass
-from loaders.tokens import read_tokens
-from loaders.windows import window_pairs
-from loaders.words import read_words
+from gek_loaders.count import count_chunk
+from gek_loaders.files import open_corpus
+from gek_loaders.manifest import Options
+from gek_loaders.parts import CHUNK_BYTES
+from gek_loaders.reading import Overrides, build_trees, recognise
+from gek_loaders.tags import POS, WordClass
+from gek_loaders.tokens import read_tokens
+from gek_loaders.windows import window_pairs
+from gek_loaders.words import read_words
 
 
 def text_of(path: Path) -> bytes:

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
-from app.settings import settings
-from app.store.database import Database
-from app.store.library import Library
-from app.tables.table import Table
-from app.tables.write import write_table
 from benchmarks.baselines import SciPyScorer
 from benchmarks.harness import GEK, Client, duration, gek, median_seconds, report, serving
+from gek.settings import settings
+from gek.store.database import Database
+from gek.store.library import Library
+from gek.tables.table import Table
+from gek.tables.write import write_table
 
 Triple = dict[str, str]
 KB = "starter"

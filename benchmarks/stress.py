@@ -17,9 +17,9 @@ import httpx
 import psutil
 import pytest
 
-from app.store import catalogue
 from benchmarks.harness import Client
 from benchmarks.queries import Words
+from gek.store import catalogue
 from tests.conftest import GEK, database, load, new_data_dir, run, starter  # noqa: F401
 from tests.corpus import SMALL
 from tests.random_corpus import random_corpus

@@ -12,8 +12,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from loaders.files import open_corpus
-from loaders.lines import Lines
+from gek_loaders.files import open_corpus
+from gek_loaders.lines import Lines
 
 REDRAWN = 0.6
 RARE_IN_A_CHUNK = 2

@@ -10,11 +10,11 @@ import pytest
 from fastapi.testclient import TestClient
 from hypothesis import settings as hypothesis_settings
 
-from app.api.service import create_app
-from app.settings import settings
-from app.store.database import Database
-from app.store.library import Library
-from app.store.loading import Load
+from gek.api.service import create_app
+from gek.build.loading import Load
+from gek.settings import settings
+from gek.store.database import Database
+from gek.store.library import Library
 from tests.corpus import SMALL
 from tests.service import GEK
 

@@ -6,7 +6,7 @@ import pytest
 from fastapi.testclient import TestClient
 from pydantic import SecretStr
 
-from app.api.service import create_app
+from gek.api.service import create_app
 from tests.conftest import run
 
 TOKEN = "sesame"

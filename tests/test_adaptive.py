@@ -7,13 +7,13 @@ import struct
 import numpy as np
 import pytest
 
-from app.errors import GekError
-from app.model import scenes, training
-from app.model.network import Network
-from app.store import catalogue
-from app.store.learning import import_vectors, train_version
-from app.store.loading import Job
-from loaders.errors import CorpusError
+from gek.build.learning import import_vectors, train_version
+from gek.build.loading import Job
+from gek.errors import GekError
+from gek.model import scenes, training
+from gek.model.network import Network
+from gek.store import catalogue
+from gek_loaders.errors import CorpusError
 from tests.conftest import run
 from tests.corpus import clause
 from tests.test_reference import close, world  # noqa: F401

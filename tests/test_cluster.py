@@ -5,7 +5,7 @@ import signal
 
 from distributed import LocalCluster
 
-from loaders.cluster import connect
+from gek_loaders.cluster import connect
 from tests.conftest import run
 from tests.random_corpus import random_corpus
 

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from app.settings import Settings
+from gek.settings import Settings
 from tests.conftest import GEK, ROOT, SHARED
 from tests.service import serving
 

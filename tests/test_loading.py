@@ -9,12 +9,12 @@ import zipfile
 import numpy as np
 import pytest
 
-from app.errors import GekError
-from app.model.association import ppmi
-from app.store import catalogue
-from app.store.knowledge import KnowledgeBase
-from app.store.loading import Job, Load
-from loaders.errors import CorpusError
+from gek.build.loading import Job, Load
+from gek.errors import GekError
+from gek.model.association import ppmi
+from gek.store import catalogue
+from gek.store.knowledge import KnowledgeBase
+from gek_loaders.errors import CorpusError
 from tests.conftest import run
 from tests.corpus import SMALL, clause
 from tests.random_corpus import random_corpus

@@ -8,9 +8,9 @@ from collections import Counter
 
 import pytest
 
-from app.errors import GekError
-from app.store.encoding import read_sparsevec
-from app.tables.norm_lists import NormReader
+from gek.affect.norm_lists import NormReader
+from gek.errors import GekError
+from gek.store.encoding import read_sparsevec
 from tests.conftest import run
 from tests.test_tables import workbook
 

@@ -11,10 +11,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from loaders.errors import CorpusError
-from loaders.files import Chunk, find_files, open_corpus
-from loaders.formats import CONLLU
-from loaders.tokens import read_tokens
+from gek_loaders.errors import CorpusError
+from gek_loaders.files import Chunk, find_files, open_corpus
+from gek_loaders.formats import CONLLU
+from gek_loaders.tokens import read_tokens
 from tests.corpus import clause, conllu, count, instances
 from tests.test_constructions import ENGLISH, GERMAN, conll2009, conllx, wacky
 
@@ -152,7 +152,7 @@ def test_damage_never_crashes_nor_joins_sentences(data, edits):
 
 @given(st.data(), st.sampled_from(["ud", "spacy", "stanford", "conll2008", "tiger"]))
 def test_any_tree_gives_an_instance_per_verb_at_most(data, name):
-    from loaders.schemes import SCHEMES
+    from gek_loaders.schemes import SCHEMES
 
     labels = sorted({rel: label for label, rel in SCHEMES[name].labels.items()}.values())
     kinds = ["a/NN", "b/VB", "c/VBN", "be/VB+AUX", "to/TO", "by/IN", "which/WDT", "and/CC"]

@@ -14,12 +14,12 @@ import psutil
 import pytest
 from fastapi.testclient import TestClient
 
-from app.api.service import create_app
-from app.errors import UnavailableError
-from app.settings import Settings
-from app.store.database import Database
-from app.store.library import Library
-from loaders.manifest import FORMAT_VERSION
+from gek.api.service import create_app
+from gek.errors import UnavailableError
+from gek.settings import Settings
+from gek.store.database import Database
+from gek.store.library import Library
+from gek_loaders.manifest import FORMAT_VERSION
 from tests.conftest import new_data_dir, run
 from tests.corpus import SMALL
 
@@ -100,7 +100,7 @@ def test_the_migrations_make_the_declared_tables(database):
     from alembic.autogenerate import compare_metadata
     from alembic.migration import MigrationContext
 
-    from app.store.tables import catalogue
+    from gek.store.schema import catalogue
 
     options = {
         "include_schemas": True,

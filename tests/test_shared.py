@@ -5,8 +5,8 @@ import re
 import pytest
 from scipy import stats
 
-from app.store import catalogue
-from loaders.errors import CorpusError
+from gek.store import catalogue
+from gek_loaders.errors import CorpusError
 from tests.conftest import SHARED, run
 from tests.corpus import count, instances
 from tests.test_tables import rows_of
@@ -21,8 +21,8 @@ def english(database):
 
 
 def test_the_starter_is_what_this_code_counts(database, english, starter, tmp_path):
-    from app.store.loading import Job
-    from loaders.archive import table_digests
+    from gek.build.loading import Job
+    from gek_loaders.archive import table_digests
 
     versions = {name: catalogue.find_version(database, name) for name in (english, starter)}
     loaded, shipped = (

@@ -7,10 +7,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from app.studies import statistics as s
-from app.studies.measures import choice
-from app.studies.regression import regress
-from app.tables.table import Table
+from gek.studies import statistics as s
+from gek.studies.measures import choice
+from gek.studies.regression import regress
+from gek.tables.table import Table
 from tests.conftest import run
 
 A = [1.1, 2.3, 0.7, 4.5, 3.2, 2.9, 1.8, 5.1]

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from loaders.manifest import GEK_VERSION
+from gek_loaders.manifest import GEK_VERSION
 from tests.conftest import run
 
 CLEAN = "item,subject,verb,object\n007,author,write,book\nNA,student,read,letter\n"

@@ -1,0 +1,182 @@
+"""Publishing a snapshot as a new version, in one transaction. Every version comes this way."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import insert
+
+from gek.errors import GekError
+from gek.model import association
+from gek.model.association import VECTOR_ROLES, Holders
+from gek.model.roles import role_numbers
+from gek.build import event_rows
+from gek.store import catalogue, encoding, schema
+from gek.store.catalogue import Version
+from gek.store.copying import Writer, writing
+from gek.store.database import Database
+from gek.build.vector_rows import matrix_rows, window_rows
+from gek.build.vocabulary import Vocabulary, form_rows, read_vocabulary
+from gek_loaders.manifest import DENSE_SPACES
+from gek_loaders.snapshot import Snapshot, spilling_database
+
+_SNAPSHOT_PART_BYTES = 8 << 20
+
+
+def publish(
+    database: Database,
+    name: str,
+    snapshot: Snapshot,
+    packed: Path,
+    memory: int,
+    stage: Callable[[str], None],
+    base: Version | None = None,
+) -> Version:
+    """`packed` is the snapshot as one file. If `base` is given, it must still be the newest."""
+    with database.transaction() as connection, spilling_database(snapshot.folder, memory) as work:
+        next_id = sa.func.nextval(sa.func.pg_get_serial_sequence("gek.versions", "id"))
+        version_id, schemas = 0, sa.inspect(connection).get_schema_names()
+        # A backup restored over a later state leaves schemas that the catalogue does not know.
+        while not version_id or catalogue.schema_of(version_id) in schemas:
+            version_id = connection.execute(sa.select(next_id)).scalar_one()
+        with writing(connection, catalogue.schema_of(version_id), schema.version) as writer:
+            stage("Weighing vectors")
+            vocabulary = read_vocabulary(snapshot, work)
+            sizes = {"tokens": snapshot.manifest.tokens, "lexemes": vocabulary.n_nouns_and_verbs}
+            sizes |= _write_instances(writer, snapshot, vocabulary, work)
+            writer.copy(schema.forms, form_rows(work))
+            stage("Counting events")
+            sizes["events"] = _write_events(writer, snapshot, len(vocabulary.lexemes), work)
+            if not sizes["events"] and not snapshot.manifest.options.window:
+                raise GekError(_why_no_events(snapshot, sizes))
+            if snapshot.manifest.options.window:
+                stage("Weighing window vectors")
+                _write_windows(writer, snapshot, vocabulary, work)
+            _write_learned(writer, snapshot, vocabulary)
+            _write_file(writer, packed)
+            stage("Indexing")
+            for table in schema.version.sorted_tables:
+                writer.index(table)
+        connection.execute(
+            schema.versions.insert().values(
+                id=version_id,
+                name=name,
+                number=_next_number(connection, name, base),
+                kb_hash=snapshot.manifest.kb_hash,
+                manifest=asdict(snapshot.manifest),
+                sizes=sizes,
+                published=sa.func.clock_timestamp(),
+            )
+        )
+    return catalogue.get_version(database, version_id)
+
+
+def _write_instances(
+    writer: Writer, snapshot: Snapshot, vocabulary: Vocabulary, work: duckdb.DuckDBPyConnection
+) -> dict[str, int]:
+    """Writes what follows from whole instances: holders, f(w) and the vectors."""
+    n_lexemes, n_instances, n_verbs = len(vocabulary.lexemes), 0, 0
+    per_lexeme = np.zeros(n_lexemes)
+    slot_tables = [association.slot_table([], n_lexemes) for _ in VECTOR_ROLES]
+    event_rows.create_instances(work)
+    for number, batch in enumerate(snapshot.batches("instances")):
+        block = vocabulary.block(batch)
+        n_verbs += int(batch["count"].to_numpy().sum())
+        if not (by_role := event_rows.holders_by_role(block)):
+            continue
+        writer.copy(schema.holders, [event_rows.holder_rows(number, by_role)])
+        event_rows.add_instances(work, block)
+        n_instances += int(block.seen.sum())
+        per_lexeme += event_rows.instances_per_lexeme(block, n_lexemes)
+        for i, role in enumerate(VECTOR_ROLES):
+            members = role_numbers(role, vocabulary.roles)
+            fillers = Holders.joined([by_role[m] for m in members if m in by_role])
+            slot_tables[i] = slot_tables[i] + association.slot_table(
+                [(by_role[0], fillers)], n_lexemes
+            )
+    lexemes = vocabulary.lexemes.append_column("instances", pa.array(per_lexeme.astype(np.int64)))
+    writer.copy(schema.lexemes, lexemes.to_batches())
+    role_ids = np.arange(len(vocabulary.roles), dtype=np.int32)
+    writer.copy(schema.roles, [pa.record_batch({"id": role_ids, "name": vocabulary.roles})])
+    if n_instances:
+        writer.copy(schema.vectors, matrix_rows(association.lexeme_vectors(slot_tables)))
+    return {"instances": n_instances, "rare_heads": n_verbs - n_instances}
+
+
+def _write_events(
+    writer: Writer, snapshot: Snapshot, n_lexemes: int, work: duckdb.DuckDBPyConnection
+) -> int:
+    n_events, n_postings = 0, np.zeros(n_lexemes, np.int64)
+    for events in event_rows.count_events(work, snapshot.manifest.options.min_event_count):
+        rows, cue_rows = event_rows.event_and_cue_rows(events, n_events, n_postings)
+        writer.copy(schema.events, [rows])
+        writer.copy(schema.cues, [cue_rows])
+        n_events += len(rows)
+    return n_events
+
+
+def _write_windows(
+    writer: Writer, snapshot: Snapshot, vocabulary: Vocabulary, work: duckdb.DuckDBPyConnection
+) -> None:
+    n_rows = 0
+    for rows in window_rows(snapshot, vocabulary, work):
+        writer.copy(schema.window_vectors, [rows])
+        n_rows += len(rows)
+    if not n_rows:
+        raise GekError(
+            "No two words keep each other company, so nothing was published. For a small corpus, "
+            "lower --min-word-count; otherwise check its tags with `gek inspect`."
+        )
+
+
+def _write_learned(writer: Writer, snapshot: Snapshot, vocabulary: Vocabulary) -> None:
+    for space in set(DENSE_SPACES).intersection(snapshot.tables):
+        for batch in snapshot.batches(space, 1 << 14):
+            rows = {
+                "space": [space] * len(batch),
+                "lexeme": pc.index_in(batch["lexeme"], vocabulary.names),
+                "vector": [encoding.write_vector(half) for half in batch["vector"].to_pylist()],
+            }
+            writer.copy(schema.dense_vectors, [pa.record_batch(rows)])
+    if "network" in snapshot.tables:
+        writer.copy(schema.network, snapshot.batches("network"))
+
+
+def _write_file(writer: Writer, packed: Path) -> None:
+    with packed.open("rb") as file:
+        for number, data in enumerate(iter(lambda: file.read(_SNAPSHOT_PART_BYTES), b"")):
+            row = {"part": pa.array([number], pa.int32()), "data": [data]}
+            writer.copy(schema.snapshot, [pa.record_batch(row)])
+
+
+def _next_number(connection: sa.Connection, name: str, base: Version | None) -> int:
+    """Also locks the name, so that two loads of it commit one after the other."""
+    names, versions = schema.names, schema.versions
+    claim = insert(names).values(name=name, last_number=1)
+    claim = claim.on_conflict_do_update(
+        index_elements=[names.c.name], set_={"last_number": names.c.last_number + 1}
+    )
+    number: int = connection.execute(claim.returning(names.c.last_number)).scalar_one()
+    newest = sa.select(sa.func.max(versions.c.number)).where(versions.c.name == name)
+    if base and connection.execute(newest).scalar() != base.number:
+        raise GekError(f"{name} changed while this ran on {base}. Run the command again.")
+    return number
+
+
+def _why_no_events(snapshot: Snapshot, sizes: dict[str, int]) -> str:
+    options = snapshot.manifest.options
+    causes = [f"{count:,} {why}" for why, count in snapshot.manifest.skipped.items()]
+    thresholds = f"--min-word-count from {options.min_word_count}"
+    if options.min_event_count > 1:
+        thresholds += f" or --min-event-count from {options.min_event_count}"
+    return (
+        f"No events, so nothing was published: in {sizes['tokens']:,} tokens, no verb has a noun "
+        f"or verb as its argument among the {sizes['lexemes']:,} lexemes. For a small corpus, "
+        f"lower {thresholds}; otherwise check its heads, tags and labels with `gek inspect`."
+        + (f" Skipped: {'; '.join(causes[:8])}." if causes else "")
+    )

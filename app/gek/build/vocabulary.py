@@ -1,0 +1,107 @@
+"""A snapshot's words and instances as numbers, after the frequency threshold and the cut."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gek.errors import GekError
+from gek.model.arrays import Ints
+from gek.model.roles import CORE, Role
+from gek.store.encoding import LEXEME_BITS, LEXEME_MASK, MAX_PARTICIPANTS
+from gek.store.lexicon import CLASS_OF
+from gek_loaders.snapshot import Snapshot, read_parquet
+
+#: Fills the places of an instance that hold no participant. It sorts last.
+NOBODY = (1 << 48) - 1
+
+
+class Block(NamedTuple):
+    """Distinct instances: a sorted row of participants for each, and how often it was seen."""
+
+    participants: Ints
+    seen: Ints
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    #: id, lemma, pos, tokens
+    lexemes: pa.Table
+    roles: list[str]
+
+    @property
+    def names(self) -> pa.StringArray:
+        """Each lexeme as `book-n`."""
+        named = pc.binary_join_element_wise(self.lexemes["lemma"], self.lexemes["pos"], "-")
+        return named.combine_chunks()
+
+    @property
+    def n_nouns_and_verbs(self) -> int:
+        return len(self.lexemes.filter(pc.is_in(self.lexemes["pos"], pa.array(["n", "v"]))))
+
+    def number(self, lemmas: pa.Array, pos: str) -> Ints:
+        """The lexeme of each lemma, or -1."""
+        known = self.lexemes.filter(pc.equal(self.lexemes["pos"], pos))
+        found = known["id"].take(pc.index_in(lemmas, known["lemma"].combine_chunks()))
+        return found.fill_null(-1).to_numpy().astype(np.int64)  # type: ignore[no-any-return]
+
+    def block(self, instances: pa.RecordBatch) -> Block:
+        """Drops the words that are no lexemes, then the last prepositions of a long instance."""
+        participants = np.full((len(instances), MAX_PARTICIPANTS), NOBODY)
+        size = np.zeros(len(instances), np.int64)
+        for role, name in enumerate(CORE):
+            lexeme = self.number(instances[name], Role((name,)).pos)
+            rows = np.flatnonzero(lexeme >= 0)
+            participants[rows, size[rows]] = role << LEXEME_BITS | lexeme[rows]
+            size[rows] += 1
+
+        rows = pc.indices_nonzero(pc.not_equal(instances["preps"], "")).to_numpy()
+        pairs = pc.split_pattern(instances["preps"].take(rows), "\t")
+        rows, words = rows[pc.list_parent_indices(pairs).to_numpy()[::2]], pairs.flatten()
+        prepositions = pa.array([name.removeprefix("prep:") for name in self.roles[len(CORE) :]])
+        at = np.arange(0, len(words), 2)
+        roles = pc.index_in(words.take(at), prepositions.cast(pa.string())).to_numpy() + len(CORE)
+        nouns = self.number(words.take(at + 1), "n")
+        rows, codes = rows[nouns >= 0], (roles.astype(np.int64) << LEXEME_BITS | nouns)[nouns >= 0]
+        place = size[rows] + np.arange(len(rows)) - np.searchsorted(rows, rows)
+        fits = place < MAX_PARTICIPANTS
+        participants[rows[fits], place[fits]] = codes[fits]
+
+        has_head = participants[:, 0] <= LEXEME_MASK
+        return Block(np.sort(participants[has_head]), instances["count"].to_numpy()[has_head])
+
+
+def read_vocabulary(snapshot: Snapshot, work: duckdb.DuckDBPyConnection) -> Vocabulary:
+    """Also leaves `counted_forms` and `lexemes` in `work`."""
+    options, classes = snapshot.manifest.options, list(CLASS_OF.values())
+    read_parquet(work, [snapshot.path("forms")]).create_view("counted_forms")
+    read_parquet(work, [snapshot.path("instances")]).create_view("counted_instances")
+    work.execute(
+        """CREATE TABLE lexemes AS
+        SELECT (row_number() OVER (ORDER BY list_position($classes, word_class), lemma) - 1)::INT AS id,
+            lemma, word_class, sum(count)::BIGINT AS tokens
+        FROM counted_forms WHERE list_contains($classes, word_class)
+        GROUP BY lemma, word_class HAVING sum(count) >= $least""",
+        {"classes": classes if options.window else classes[:2], "least": options.min_word_count},
+    )
+    lexemes = work.sql("FROM lexemes ORDER BY id").to_arrow_table()
+    pos = pa.array(list(CLASS_OF)).take(pc.index_in(lexemes["word_class"], pa.array(classes)))
+    lexemes = lexemes.set_column(2, "pos", pos)
+    if len(lexemes) >= LEXEME_MASK:
+        raise GekError(f"More than {LEXEME_MASK:,} lexemes. Raise --min-word-count.")
+    prepositions = work.sql(
+        """SELECT DISTINCT unnest(string_split(preps, chr(9))[1:-1:2]) AS name
+        FROM counted_instances WHERE preps <> '' ORDER BY name"""
+    )
+    return Vocabulary(lexemes, [*CORE, *(f"prep:{name}" for (name,) in prepositions.fetchall())])
+
+
+def form_rows(work: duckdb.DuckDBPyConnection) -> pa.RecordBatchReader:
+    return work.sql(
+        """SELECT form, word_class, id AS lexeme, sum(count)::BIGINT AS count
+        FROM counted_forms LEFT JOIN lexemes USING (lemma, word_class)
+        GROUP BY ALL ORDER BY ALL"""
+    ).to_arrow_reader()

@@ -1,0 +1,73 @@
+"""The entry point: gathers the commands, and turns errors into one line."""
+
+import io
+import logging
+import os
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from gek.cli import (
+    corpora,
+    inspecting,
+    kbs,
+    learning,
+    norms,
+    questions,
+    serving,
+    shift,
+    studies,
+    terminal,
+)
+from gek.errors import GekError
+from gek.requests.questions import LOOKUPS, QUESTIONS
+from gek_loaders.errors import CorpusError
+
+app = typer.Typer(
+    help="Generalized event knowledge: who does what to what, and at what cost.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for question in QUESTIONS.values():
+    if question.source is None:  # `shift` has a command of its own, which can also regress.
+        questions.add_question(app, question)
+for lookup in LOOKUPS.values():
+    questions.add_lookup(app, lookup)
+for group in (studies, shift, norms, corpora, inspecting, learning, kbs, serving):
+    app.add_typer(group.app)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from gek_loaders.manifest import GEK_VERSION
+
+        print(f"gek {GEK_VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    logger = logging.getLogger("gek")
+    logger.setLevel(logging.INFO)
+    logger.handlers = [logging.StreamHandler()]
+
+
+def run() -> None:
+    # Products of single vectors are too short to share: BLAS threads would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        app()
+    except (GekError, CorpusError) as error:
+        terminal.say(f"gek: {error}")
+        sys.exit(1)

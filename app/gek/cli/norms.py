@@ -1,0 +1,111 @@
+"""Commands that manage lists of affective norms."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from gek.cli import kbs, terminal
+from gek.errors import NotFoundError
+
+if TYPE_CHECKING:
+    from gek.store.database import Database
+    from gek.store.norms import NormList
+
+app = typer.Typer()
+norms = typer.Typer(no_args_is_help=True)
+app.add_typer(norms, name="norms", help="Load, list, show and drop affective norms.")
+
+Name = Annotated[str, typer.Argument(help="The name of a norm list.")]
+Kb = Annotated[str | None, typer.Option(help="The knowledge base whose coverage is reported.")]
+
+
+@norms.command()
+def load(
+    files: Annotated[list[Path], typer.Argument(help="CSV, TSV, xlsx, or plain lists of words.")],
+    name: Annotated[str, typer.Option(help="The name to use with --norms.")],
+    column: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="word=, pos= or NORM= a header or number. Several, as A,B, are averaged."
+        ),
+    ] = None,
+    sheet: Annotated[str | None, typer.Option(help="The sheet of a workbook.")] = None,
+    encoding: Annotated[str, typer.Option(help="The encoding of the files.")] = "utf-8",
+    kb: Kb = None,
+    yes: kbs.Yes = False,
+) -> None:
+    """Load ratings of words, or a polarity lexicon."""
+    from gek.affect.norm_lists import NormReader
+    from gek.store import norms as store
+
+    reader = NormReader()
+    for path in dict.fromkeys(files):
+        data = terminal.read_file(path)
+        with terminal.naming(path):
+            reader.read(path.name, data, column or (), sheet, encoding)
+    ratings, database = reader.ratings(), terminal.open_database()
+    earlier = {one.name: one.checksum for one in store.list_norms(database)}.get(name)
+    if earlier not in (None, store.checksum_of(ratings)):
+        kbs.confirm(f"Replace the other ratings of {name} (hash {earlier}) for good?", yes)
+    about = {"readings": reader.readings, "counts": +reader.counts}
+    _describe(database, store.save(database, name, ratings, about), kb)
+
+
+def _describe(database: "Database", found: "NormList", kb: str | None) -> None:
+    import numpy as np
+
+    from gek.store.library import Library
+    from gek.store.norms import ratings_of
+
+    lines = [f"{found.name} (hash {found.checksum})", *found.about["readings"]]
+    lines += [f"{count:>12,}  {rule}" for rule, count in found.about["counts"].items()]
+    lines += [
+        f"{count:>12,}  words rated for {norm}" for norm, count in found.about["words"].items()
+    ]
+    try:
+        opened = (terminal.open_library(kb) if kb else Library(database)).open(kb)
+    except NotFoundError:
+        if kb:
+            raise
+        lines.append(f"For its coverage of a corpus: gek norms show {found.name} --kb NAME")
+    else:
+        tokens = opened.lexicon.tokens
+        for norm, ratings in ratings_of(database, found.checksum, opened.lexicon).items():
+            is_rated = np.isfinite(ratings)
+            lines.append(
+                f"{norm} covers {is_rated.sum():,} of the {len(tokens):,} words of {opened.version}, "
+                f"and {tokens[is_rated].sum() / tokens.sum():.1%} of their tokens"
+            )
+    print(terminal.printable("\n".join(lines)))
+
+
+@norms.command("list")
+def list_() -> None:
+    """List the norm lists."""
+    from gek.store.norms import describe_norms
+    from gek.tables.table import Table
+
+    table = Table.of(describe_norms(terminal.open_database()), ["norms"])
+    terminal.show(table) if sys.stdout.isatty() else terminal.emit_table(table, "csv", None)
+
+
+@norms.command()
+def show(name: Name, kb: Kb = None) -> None:
+    """Show how a list was read, and how much of a corpus it covers."""
+    from gek.store.norms import find
+
+    database = terminal.open_database()
+    _describe(database, find(database, name), kb)
+
+
+@norms.command()
+def drop(name: Name, yes: kbs.Yes = False) -> None:
+    """Drop a norm list."""
+    from gek.store import norms as store
+
+    store.find(database := terminal.open_database(), name)
+    kbs.confirm(f"Drop the norm list {name} for good?", yes)
+    store.drop(database, name)
+    terminal.say(f"Dropped {name}.")

@@ -1,0 +1,59 @@
+"""The weight of a covert event (Chersoni, Lenci & Blache 2017, section 3.4).
+
+"The author began the book", read with the verb E, is two events: the outer one, in which
+the author begins E, and the inner one, in which the author does E to the book.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gek.model import composition
+from gek.model.arrays import Floats, Ints
+
+
+class Reading(NamedTuple):
+    theta: Floats
+    #: The geometric mean of the factors used.
+    coherence: Floats
+    n_factors: Ints
+    #: Which of the outer factors, and then the inner ones, were used.
+    used: np.ndarray
+
+
+def reading(outer: Floats, inner: Floats, optional: int | None) -> Reading:
+    """Combines the factors of both events, with a row per candidate.
+
+    An outer event with a missing factor counts 0. The inner factor in the column `optional`,
+    the object's fit given the subject, is left out if it is missing.
+
+    >>> reading(np.array([[0.5, np.nan]]), np.array([[0.5, 0.2, np.nan]]), optional=2).theta
+    array([0.1])
+    """
+    is_whole = np.isfinite(outer.sum(axis=1))
+    inner_used = np.ones(inner.shape, np.bool_)
+    if optional is not None:
+        inner_used[:, optional] = np.isfinite(inner[:, optional])
+    outer_theta = composition.theta(outer)
+    inner_theta = composition.theta(np.where(inner_used, inner, 1))
+    used = np.column_stack([is_whole[:, None].repeat(outer.shape[1], axis=1), inner_used])
+    n_factors = used.sum(axis=1)
+    both = np.where(is_whole, outer_theta, 1) * inner_theta
+    theta = np.where(is_whole, outer_theta, 0) + inner_theta
+    return Reading(theta, composition.coherence(both, n_factors), n_factors, used)
+
+
+def xcomp_preference(n_xcomp: Ints, n_dobj: Ints) -> Floats:
+    """The share of a verb's complements that are verbs; missing if it has none."""
+    return n_xcomp / np.where(n_xcomp + n_dobj > 0, n_xcomp + n_dobj, np.nan)
+
+
+def coercion(preference: Floats, object_fit: Floats) -> Floats:
+    """From -1 to 1: the verb's pull towards an event, less the object's fit as it stands."""
+    return preference - object_fit
+
+
+def is_coerced(pull: Floats, coherence_gain: Floats) -> list[bool | None]:
+    """A covert event is called for where that pull wins, and the reading gains by it."""
+    pairs = zip(pull.tolist(), coherence_gain.tolist(), strict=True)
+    return [None if np.isnan(a + b) else a > 0 and b > 0 for a, b in pairs]

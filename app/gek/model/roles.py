@@ -1,0 +1,82 @@
+"""Roles, and the names that users write for them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gek.errors import GekError
+from gek_loaders.languages import Language, fold
+from gek_loaders.tags import CORE_ROLES, POS, filler_class
+
+CORE = CORE_ROLES
+ANY_PREPOSITION = "prep"
+_SYNONYMS = {
+    "verb": "head",
+    "agent": "nsubj",
+    "subject": "nsubj",
+    "patient": "dobj",
+    "object": "dobj",
+    "obj": "dobj",
+    "arg2": "recipient",
+}
+NAMED_SLOTS = ("recipient", "instrument", "location")
+
+
+class Role(NamedTuple):
+    """One stored role, or several taken as one slot."""
+
+    members: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        """The shortest name that `parse_role` reads back, such as `prep:at,in,on`."""
+        core = [member for member in self.members if not member.startswith("prep:")]
+        preps = ",".join(member[5:] for member in self.members if member.startswith("prep:"))
+        return "+".join([*core, f"prep:{preps}"] if preps else core)
+
+    @property
+    def pos(self) -> str:
+        """The class of the role's fillers: `n` or `v`."""
+        return POS[filler_class(self.members[0])]
+
+    @property
+    def rank(self) -> tuple[int, tuple[str, ...]]:
+        """Core roles in their order, then prepositions in code point order."""
+        return (CORE.index(self.members[0]) if self.members[0] in CORE else len(CORE), self.members)
+
+    def overlaps(self, other: "Role") -> bool:
+        if ANY_PREPOSITION in (*self.members, *other.members):
+            return self.members[-1].startswith("prep") and other.members[-1].startswith("prep")
+        return not set(self.members).isdisjoint(other.members)
+
+
+HEAD, NSUBJ, DOBJ, IOBJ, XCOMP = (Role((name,)) for name in CORE)
+PREP = Role((ANY_PREPOSITION,))
+
+
+def parse_role(text: str, language: Language) -> Role:
+    """The role that a user means.
+
+    >>> from gek_loaders.languages import ENGLISH
+    >>> [parse_role(text, ENGLISH).name for text in ("Agent", "location", "recipient")]
+    ['nsubj', 'prep:at,in,on', 'iobj+prep:to']
+    """
+    name = fold(text).strip()
+    name = _SYNONYMS.get(name, name)
+    if name in (*CORE, ANY_PREPOSITION):
+        return Role((name,))
+    core = ("iobj",) if name == "recipient" or name.startswith("iobj+prep:") else ()
+    prepositions = language.role_prepositions.get(name, ())
+    if name.startswith(("prep:", "iobj+prep:")):
+        prepositions = tuple(filter(None, map(str.strip, name.partition(":")[2].split(","))))
+    named = {language.contractions.get(word, word) for word in prepositions}
+    if members := (*core, *(f"prep:{word}" for word in sorted(named))):
+        return Role(members)
+    valid = ("agent", "patient", *language.role_prepositions, *CORE[1:], "prep", "prep:in,on")
+    raise GekError(f"Unknown role {text[:40]!r}. Choose from: {', '.join(valid)}.")
+
+
+def role_numbers(role: Role, stored: Sequence[str]) -> list[int]:
+    """Where the role's members stand in a version's list of roles."""
+    if role == PREP:
+        return list(range(len(CORE), len(stored)))
+    return [stored.index(member) for member in role.members if member in stored]

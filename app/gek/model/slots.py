@@ -1,0 +1,44 @@
+"""Slot tables: which fillers an anchor takes in a role, strongest first."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gek.model.arrays import Floats, Ints, distinct, ranges
+
+
+@dataclass(frozen=True)
+class Slots:
+    """The cells of one table. An anchor's are rows `start[anchor]` to `start[anchor + 1]`."""
+
+    start: Ints
+    #: For each anchor, how many of its fillers have an LMI above 0. They come first.
+    n_salient: Ints
+    filler: Ints
+    count: Ints
+    lmi: Floats
+    #: The same cells as `anchor << 32 | filler`, sorted, and their counts; then a last cell of 0.
+    sorted_key: Ints
+    sorted_count: Ints
+
+    def together(self, anchors: Ints, fillers: Ints) -> Ints:
+        """How many instances have each anchor with its filler."""
+        keys = anchors << 32 | fillers
+        at = self.sorted_key.searchsorted(keys)
+        return np.where(self.sorted_key[at] == keys, self.sorted_count[at], 0)
+
+    def totals(self, anchors: Ints) -> Ints:
+        """The sum of each anchor's cells."""
+        anchors, which = distinct(anchors)
+        sums = [self.count[self.start[a] : self.start[a + 1]].sum() for a in anchors.tolist()]
+        return np.array(sums, np.int64)[which]
+
+    def top(self, anchor: int, k: int) -> slice:
+        """The cells of the anchor's k most salient fillers."""
+        start = int(self.start[anchor])
+        return slice(start, start + min(k, int(self.n_salient[anchor])))
+
+    def tops(self, anchors: Ints, k: int) -> tuple[Ints, Ints]:
+        """How many such fillers each anchor has, and all of them, anchor after anchor."""
+        sizes = np.minimum(self.n_salient[anchors], k)
+        return sizes, self.filler[ranges(self.start[anchors], sizes)]

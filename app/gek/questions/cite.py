@@ -1,0 +1,83 @@
+"""A methods paragraph and BibTeX for a version."""
+
+import re
+import textwrap
+from collections.abc import Sequence
+
+from gek.requests.parameters import DEFAULT_K
+from gek.scorers.scorer import model_named
+from gek.store.catalogue import Version
+from gek_loaders.languages import language_of
+from gek_loaders.manifest import GEK_VERSION
+
+_PAPER = r"""@inproceedings{chersoni2017metonymy,
+  author    = {Chersoni, Emmanuele and Lenci, Alessandro and Blache, Philippe},
+  title     = {Logical Metonymy in a Distributional Model of Sentence Comprehension},
+  booktitle = {Proceedings of the 6th Joint Conference on Lexical and Computational
+               Semantics (*SEM 2017)},
+  year      = {2017}
+}"""
+_MAX_NAMED_SOURCES = 5
+
+
+def citation(version: Version, models: Sequence[str] = ("paper",), k: int = DEFAULT_K) -> str:
+    options, sizes, manifest = version.options, version.sizes, version.manifest
+    names = [source["name"] for source in manifest["sources"]]
+    files = ", ".join(names) if len(names) <= _MAX_NAMED_SOURCES else f"{len(names)} files"
+    departures = [
+        "passives are counted with their active roles",
+        *([] if options["direct_only"] else ["subjects shared through coordination, control, "
+          "participles and relative pronouns are counted"]),
+        "each preposition is a role of its own",
+        "proper names are left out",
+        "the vocabulary is not capped at 20,000 words",
+        "LMI is computed within each pair of roles and clipped at 0",
+        "vectors include the inverse relations",
+        "fillers' vectors are scaled to unit length before they are summed",
+        "a word's frequency is the number of instances in which it takes part",
+        "the covert event is the outer verb's verbal complement, not its object",
+    ]  # fmt: skip
+    if options["min_event_count"] > 1:
+        departures.append(
+            f"events seen fewer than {options['min_event_count']} times count as unseen"
+        )
+    paragraph = (
+        f"Scores were computed with gek {GEK_VERSION}, an implementation of Chersoni, Lenci and "
+        f"Blache (2017), using its {' and '.join(f'`{m}`' for m in models)} model"
+        f"{'s' * (len(models) > 1)} with k = {k} fillers per prototype. The "
+        f"knowledge base {version} (hash {version.kb_hash}) was counted from {sizes['tokens']:,} "
+        f"tokens of parsed {language_of(options['lang']).name} text ({files}). It holds "
+        f"{sizes['instances']:,} verb instances, {sizes['events']:,} distinct events and "
+        f"sub-events, and {sizes['lexemes']:,} nouns and verbs that occur at least "
+        f"{options['min_word_count']} times. The implementation departs from the paper as "
+        f"follows: {'; '.join(departures)}."
+    )
+    paragraph += "".join(model_named(model).method(version) for model in models)
+    escaped = str(version).replace("_", r"\_")
+    software = (
+        f"@misc{{gek-{re.sub(r'[^A-Za-z0-9]+', '-', str(version))},\n"
+        f"  title = {{{{gek}}: generalized event knowledge}},\n"
+        f"  note  = {{Version {GEK_VERSION}; knowledge base {escaped}, hash {version.kb_hash}}},\n"
+        f"  year  = {{{version.published.year}}}\n}}"
+    )
+    corpus = [f"Corpus: {manifest['credit']}"] if manifest["credit"] else []
+    prose = [textwrap.fill(text, 96, break_on_hyphens=False) for text in (paragraph, *corpus)]
+    return "\n\n".join([*prose, _PAPER, software])
+
+
+def norms_citation(version: Version, norms: str, checksums: str, score: str) -> str:
+    options = version.options
+    how = (
+        "the dot product of its L1-normalised vector with the ratings"
+        if score == "l1"
+        else "the PPMI-weighted mean rating of its rated contexts"
+    )
+    return textwrap.fill(
+        f"Scores were computed with gek {GEK_VERSION}, after Lapesa, Kisselew, Padó, Pross and "
+        f"Roßdeutscher, on the knowledge base {version} (hash {version.kb_hash}; "
+        f"{version.sizes['tokens']:,} tokens) and the norms {norms} (hash {checksums}). Contexts "
+        f"are the nouns, verbs, adjectives and adverbs within {options['window']} words that occur "
+        f"at least {options['min_word_count']} times, weighted by PPMI. A word's score is {how}, "
+        "and a word is not its own context.",
+        96,
+    )

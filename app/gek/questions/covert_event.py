@@ -1,0 +1,179 @@
+"""The covert event: which verb a sentence such as "the author began the book" leaves unsaid."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from gek.errors import GekError
+from gek.model import composition, covert
+from gek.model.arrays import Floats, Ints, ranked, tied
+from gek.model.roles import DOBJ, HEAD, NSUBJ, XCOMP, Role
+from gek.questions.semcomp import TRIPLE, by_roles_present, read_roles
+from gek.requests.answers import Answers, Fields
+from gek.requests.parameters import Scoring
+from gek.scorers.composition import Events
+from gek.scorers.scorer import Scorer, scorer_and_reader
+from gek.settings import check_limit
+from gek.stimuli.words import Reader
+from gek.store.knowledge import KnowledgeBase
+
+_SCORES = ("covert_event", "scw", "theta", "sigma", "coherence_gain", "n_factors", "min_fillers")
+_COERCION = ("coerced", "coercion", "xcomp_preference", "object_fit")
+_RANKING = {"verb": "candidate"} | {name: f"candidate_{name}" for name in ("theta", "sigma", "scw")}
+
+
+def covert_event(kb: KnowledgeBase, fields: Fields, parameters: Scoring) -> Answers:
+    scorer, reader = scorer_and_reader(kb, parameters)
+    sizes = [len(candidates) for candidates in fields["candidates"]]
+    check_limit("max_candidates", max(sizes, default=0), GekError.status)
+    check_limit("max_readings", sum(size or parameters.k for size in sizes))
+    explained = ("explain",) if parameters.explain else ()
+    answers = Answers(len(sizes), (*_SCORES, *_COERCION, "ranking", *explained))
+    answers.columns["ranking"] = [[] for _ in sizes]
+    answers.spread = ("ranking", _RANKING)
+    words = read_roles(kb, reader, fields, TRIPLE, (HEAD, DOBJ), answers)
+    for roles, rows, triples in by_roles_present(words, answers):
+        typed = [fields["candidates"][row] for row in rows]
+        item, verbs, unknown = _candidates(scorer, reader, answers, rows, typed, triples)
+        if len(verbs):
+            Readings(scorer, roles, triples, item, verbs).report(answers, rows)
+        for row, texts in unknown.items():
+            answers.columns["ranking"][row] += [
+                dict.fromkeys(_RANKING) | {"verb": t} for t in texts
+            ]
+    return answers
+
+
+def _candidates(
+    scorer: Scorer,
+    reader: Reader,
+    answers: Answers,
+    rows: list[int],
+    typed: Sequence[list[str]],
+    triples: Ints,
+) -> tuple[Ints, Ints, dict[int, list[str]]]:
+    """Each candidate's item and verb, and by row the candidates that are no known verbs.
+
+    With none given, they are the verbs that most saliently take the object, less the verb itself.
+    """
+    slots = scorer.kb.slots(DOBJ, HEAD)
+    item: list[int] = []
+    verbs: list[int] = []
+    unknown: dict[int, list[str]] = {}
+    for i, (row, texts, (verb, *_, noun)) in enumerate(
+        zip(rows, typed, triples.tolist(), strict=True)
+    ):
+        words = {text: reader.read(text, "v") for text in texts}
+        known = list(dict.fromkeys(word.lexeme for word in words.values() if word.lemma))
+        for text, word in words.items():
+            if word.lemma is None:
+                unknown.setdefault(row, []).append(text)
+            if word.status != "ok":
+                answers.flag(row, word.status if word.lemma or not known else "ok", word.note)
+        if not texts:
+            known = [v for v in slots.filler[slots.top(noun, scorer.k)].tolist() if v != verb]
+            if not known:
+                lemma = scorer.kb.lexicon.lemmas[noun]
+                answers.flag(row, "no_evidence", f"no other verb takes {lemma!r} as its object")
+        item += [i] * len(known)
+        verbs += known
+    return np.array(item, np.int64), np.array(verbs, np.int64), unknown
+
+
+class Readings:
+    """Items of the same roles, each read with each of its candidate verbs."""
+
+    def __init__(
+        self, scorer: Scorer, roles: list[Role], triples: Ints, item: Ints, verbs: Ints
+    ) -> None:
+        self.lemmas, self.item, self.verbs = scorer.kb.lexicon.lemmas, item, verbs
+        outer, inner = triples[item], triples[item]
+        outer[:, -1] = inner[:, 0] = verbs
+        self.overt = Events(scorer, roles, triples)
+        self.outer = Events(scorer, [*roles[:-1], XCOMP], outer, covert=XCOMP)
+        self.inner = Events(scorer, roles, inner, covert=HEAD)
+        self.optional = self.inner.factor(NSUBJ, DOBJ) if NSUBJ in roles else None
+        self.reading = covert.reading(self.outer.factors, self.inner.factors, self.optional)
+        self.theta = self.reading.theta
+        self.sigma = np.where(np.isnan(self.theta), np.nan, self.outer.sigma + self.inner.sigma)
+        self.scw = self.theta + self.sigma
+
+    def report(self, answers: Answers, rows: list[int]) -> None:
+        order = ranked(self.item, self.scw, self.verbs)
+        starts = np.flatnonzero(np.diff(self.item[order], prepend=-1))
+        best = order[starts]
+        sizes = np.diff(starts, append=len(order))
+        n_tied = np.add.reduceat(tied(self.scw[order], self.scw[best].repeat(sizes)), starts)
+        is_unscored = np.isnan(self.scw[order])
+        records = self._records(order)
+        for i, start, size, ties in zip(
+            *(a.tolist() for a in (best, starts, sizes, n_tied)), strict=True
+        ):
+            row, ranking = rows[self.item[i]], records[start : start + size]
+            answers.columns["ranking"][row] = ranking
+            if ranking[0]["scw"] is None:
+                answers.flag(row, "no_evidence", *self.inner.why_missing(i))
+                continue
+            if is_unscored[start + size - 1]:
+                names = ", ".join(repr(r["verb"]) for r in ranking if r["scw"] is None)
+                answers.flag(row, "ok", f"no score for {names}, for want of a slot's fillers")
+            if ranking[0]["scw"] == 0:
+                answers.flag(row, "zero_weight", "every candidate has a weight of 0")
+                continue
+            answers.columns["covert_event"][row] = ranking[0]["verb"]
+            if ties > 1:
+                names = " and ".join(repr(record["verb"]) for record in ranking[:ties])
+                answers.flag(row, "tie", f"{names} are tied")
+            self._note_gaps(answers, row, i)
+        self._put_winners(answers, rows, best[np.isfinite(self.scw[best])])
+
+    def _records(self, order: Ints) -> list[dict[str, Any]]:
+        columns = (
+            array[order].tolist() for array in (self.verbs, self.theta, self.sigma, self.scw)
+        )
+        return [
+            {"verb": self.lemmas[verb], "theta": theta, "sigma": sigma, "scw": scw}
+            if scw == scw
+            else dict.fromkeys(_RANKING) | {"verb": self.lemmas[verb]}
+            for verb, theta, sigma, scw in zip(*columns, strict=True)
+        ]
+
+    def _note_gaps(self, answers: Answers, row: int, i: int) -> None:
+        if not self.reading.used[i, 0]:
+            reason = self.outer.why_missing(i)[0]
+            answers.flag(row, "ok", f"{reason}, so the outer event's theta counts 0")
+        if not self.reading.used[i, -1]:
+            answers.flag(
+                row, "partial", f"{self.inner.why_missing(i)[0]}, so that factor is left out"
+            )
+
+    def _put_winners(self, answers: Answers, rows: list[int], best: Ints) -> None:
+        rows, reading = [rows[item] for item in self.item[best].tolist()], self.reading
+        overt = composition.coherence(self.overt.theta, len(self.overt.pairs))[self.item[best]]
+        gain = np.where(self.scw[best] > 0, reading.coherence[best] - overt, np.nan)
+        for name in ("scw", "theta", "sigma"):
+            answers.put(name, rows, getattr(self, name)[best])
+        answers.put("coherence_gain", rows, gain)
+        self._put_coercion(answers, rows, self.item[best], gain)
+        answers.put("n_factors", rows, reading.n_factors[best])
+        n_fillers = np.column_stack([self.outer.n_fillers[best], self.inner.n_fillers[best]])
+        unbounded = np.iinfo(np.int64).max
+        answers.put_min_fillers(rows, n_fillers.min(1, initial=unbounded, where=reading.used[best]))
+        if "explain" in answers.columns:
+            both = [{"outer": self.outer.explain(i), "inner": self.inner.explain(i)} for i in best]
+            answers.put("explain", rows, both)
+
+    def _put_coercion(self, answers: Answers, rows: list[int], items: Ints, gain: Floats) -> None:
+        kb, verbs = self.overt.scorer.kb, self.overt.lexemes[items, 0]
+        preference = covert.xcomp_preference(
+            *(kb.slots(HEAD, r).totals(verbs) for r in (XCOMP, DOBJ))
+        )
+        # Under any model this is the paper's fit, for whose scale the rule's threshold holds.
+        paper = Scorer(kb, self.overt.scorer.k)
+        fit = paper.fits(HEAD, DOBJ, verbs, self.overt.lexemes[items, -1]).value
+        pull = covert.coercion(preference, fit)
+        answers.put("coerced", rows, covert.is_coerced(pull, gain))
+        answers.put("coercion", rows, pull)
+        answers.put("xcomp_preference", rows, preference)
+        answers.put("object_fit", rows, fit)

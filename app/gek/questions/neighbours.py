@@ -1,0 +1,78 @@
+"""The words nearest to a word, or to the prototype of its slot. The search is exact."""
+
+from typing import Any
+
+import numpy as np
+
+from gek.errors import GekError
+from gek.model.arrays import Floats, Ints, ranked
+from gek.model.roles import parse_role
+from gek.questions.fillers import lexeme_record, read_word, slot_roles, word_status
+from gek.requests.parameters import Neighbours
+from gek.stimuli.words import Reader
+from gek.store.knowledge import KnowledgeBase
+from gek.store.lexicon import ANY_CLASS, EVENT_CLASSES
+from gek_loaders.manifest import DENSE_SPACES
+from gek_loaders.tags import pos_named
+
+
+def neighbours(kb: KnowledgeBase, asked: Neighbours) -> dict[str, Any]:
+    lexicon, space = kb.lexicon, asked.space or kb.version.spaces[0]
+    kb.require_space(space)
+    anchor_role, role = (
+        slot_roles(kb, asked.anchor_role, asked.role)
+        if asked.role
+        else (parse_role(asked.anchor_role, kb.language), None)
+    )
+    pos = anchor_role.pos if role else asked.pos
+    classes = ANY_CLASS if space in ("window", "imported") else EVENT_CLASSES
+    word = read_word(Reader(kb, asked), "word", asked.word, pos, classes)
+    answer = {"word": None, "space": space, "role": role and role.name} | word_status([word])
+    if word.lemma is None:
+        return answer | {"neighbours": []}
+    answer["word"] = lexicon.name(word.lexeme)
+    sources = np.array([word.lexeme])
+    if role:
+        _, sources = kb.slots(anchor_role, role).tops(sources, asked.k)
+    own_pos = role.pos if role else lexicon.pos(word.lexeme)
+    span = lexicon.span(pos_named(asked.among or own_pos) or own_pos)
+    found = np.arange(span.start, span.stop)
+    if space == "syntactic" and span != lexicon.span(own_pos):
+        raise GekError(
+            "among: syntactic vectors compare within one word class. Pick another space."
+        )
+    if (cosines := _cosines(kb, space, own_pos, sources, span)) is None:
+        why = (
+            "the slot has no fillers with vectors"
+            if role
+            else "the word has no vector in this space"
+        )
+        return answer | {"status": "no_evidence", "note": why, "neighbours": []}
+    is_wanted = np.isfinite(cosines) & (lexicon.tokens[found] >= asked.min_freq)
+    is_wanted &= role is not None or found != word.lexeme
+    found, cosines, end = found[is_wanted], cosines[is_wanted], asked.offset + asked.limit
+    if end < len(found):
+        is_near = cosines >= np.partition(cosines, -end)[-end] - 1e-8
+        found, cosines = found[is_near], cosines[is_near]
+    page = ranked(0 * found, cosines, found)[asked.offset : end]
+    records = [
+        lexeme_record(kb, lexeme) | {"cosine": min(cosine, 1.0)}
+        for lexeme, cosine in zip(found[page].tolist(), cosines[page].tolist(), strict=True)
+    ]
+    return answer | {"neighbours": records} | ({"k": asked.k} if role else {})
+
+
+def _cosines(kb: KnowledgeBase, space: str, pos: str, sources: Ints, span: range) -> Floats | None:
+    """Of each word of `span` with the sum of the sources' vectors; NaN for one with no vector."""
+    if space in DENSE_SPACES:
+        dense = kb.dense(space)
+        total, others = dense[sources].sum(axis=0), dense[span.start : span.stop]
+        products = (others @ total).astype(np.float64)
+        is_zero = np.flatnonzero(products == 0)
+        products[is_zero[~others[is_zero].any(axis=1)]] = np.nan
+    else:
+        vectors = kb.window_space if space == "window" else kb.space(pos)
+        total = vectors.sum(sources)
+        products = vectors.dots(np.arange(span.start, span.stop), total)
+        products[np.diff(vectors.start[span.start : span.stop + 1]) == 0] = np.nan
+    return products / float(length) if (length := np.linalg.norm(total)) else None

@@ -1,0 +1,99 @@
+"""The columns that a question adds to a table, with each row's status and note."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from gek.model.arrays import Floats, Ints
+from gek.stimuli.words import Word
+
+#: A row takes the first of these that applies. The first four have no score.
+STATUSES = (
+    *("unknown_word", "ambiguous", "no_evidence", "zero_weight"),
+    *("partial", "approximated", "tie", "thin", "ok"),
+)
+_UNREAD = STATUSES[:2]
+_RANK = {status: rank for rank, status in enumerate(STATUSES)}
+#: A prototype of fewer fillers is thin.
+ENOUGH_FILLERS = 5
+
+#: A table's fields by name. A cell is text, and "" if empty; a list of candidates is a list.
+Fields = Mapping[str, list[Any]]
+
+
+class Answers:
+    def __init__(self, n_rows: int, scores: Iterable[str]) -> None:
+        self.n_rows = n_rows
+        self.columns: dict[str, list[Any]] = {name: [None] * n_rows for name in scores}
+        self.status = ["ok"] * n_rows
+        self.notes: dict[int, list[str]] = {}
+        #: What the user should know of the table as a whole.
+        self.notices: list[str] = []
+        #: The table row behind each answer, where a row may have several.
+        self.source_rows: list[int] | None = None
+        #: A column of lists that a flat format spreads over rows, and the names that it takes.
+        self.spread: tuple[str, dict[str, str]] | None = None
+
+    def flag(self, row: int, status: str, *notes: str) -> None:
+        """Notes something about a row. The gravest status stands."""
+        if _RANK[status] < _RANK[self.status[row]]:
+            self.status[row] = status
+        self.notes.setdefault(row, []).extend(notes)
+
+    def is_scorable(self, row: int) -> bool:
+        return self.status[row] not in _UNREAD
+
+    def put(self, name: str, rows: Sequence[int], values: Floats | Ints | Sequence[Any]) -> None:
+        """Fills a column for some rows, in order. NaN becomes None."""
+        if isinstance(values, np.ndarray):
+            values = values.tolist()
+            if math.isnan(sum(values)):
+                values = [None if value != value else value for value in values]
+        if len(rows) == self.n_rows:
+            self.columns[name] = list(values)
+        else:
+            column = self.columns[name]
+            for row, value in zip(rows, values, strict=True):
+                column[row] = value
+
+    def put_min_fillers(self, rows: Sequence[int], smallest: Ints) -> None:
+        self.put("min_fillers", rows, smallest)
+        for i in (smallest < ENOUGH_FILLERS).nonzero()[0].tolist():
+            if self.status[rows[i]] == "no_evidence":
+                continue
+            fillers = {0: "no filler", 1: "only 1 filler"}.get(
+                n := smallest[i], f"only {n} fillers"
+            )
+            self.flag(rows[i], "thin", f"a prototype has {fillers}")
+
+    def add_words(self, field: str, words: Sequence[Word], *, optional: bool = False) -> None:
+        """Reports the lemmas used for a field, and flags the rows whose word was not plain."""
+        self.columns[f"{field}_lemma"] = [word.lemma for word in words]
+        self.columns[f"{field}_freq"] = [word.tokens for word in words]
+        for row, word in enumerate(words):
+            if word.status == "ok":
+                continue
+            note = word.note or f"there is no {field}"
+            if not word.is_absent:
+                self.flag(row, word.status, note)
+            elif optional:
+                self.flag(row, "partial", f"{note}, so the score has fewer terms")
+            else:
+                self.flag(row, "unknown_word", note + (", not a noun" if word.note else ""))
+
+    def groups(self, keys: Iterable[Any]) -> Iterator[tuple[Any, list[int]]]:
+        """The rows whose words are all known, grouped by a key for each row."""
+        groups: dict[Any, list[int]] = {}
+        for row, (key, status) in enumerate(zip(keys, self.status, strict=True)):
+            if status not in _UNREAD:
+                groups.setdefault(key, []).append(row)
+        yield from groups.items()
+
+    def finish(self, for_all: Sequence[str]) -> dict[str, list[Any]]:
+        """Every column, with notes that apply to all rows added."""
+        notes = ["; ".join(for_all) or None] * self.n_rows
+        for row, own in self.notes.items():
+            notes[row] = "; ".join(dict.fromkeys([*own, *for_all])) or None
+        return self.columns | {"status": self.status, "note": notes}

@@ -1,0 +1,1 @@
+"""The models of thematic fit, and an event's scores from either."""

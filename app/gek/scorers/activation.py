@@ -1,0 +1,160 @@
+"""The events that cues activate: P(e|w) = f(e) / f(w), summed over the cues in e."""
+
+import math
+from collections.abc import Container, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from gek.errors import GekError
+from gek.model.arrays import Ints
+from gek.model.roles import Role, parse_role
+from gek.questions.fillers import read_word, word_status
+from gek.requests.parameters import Events
+from gek.stimuli.words import Reader
+from gek.store.encoding import MAX_PARTICIPANTS, SIZE_BITS
+from gek.store.event_index import StoredEvent
+from gek.store.knowledge import KnowledgeBase
+
+
+def events(kb: KnowledgeBase, asked: Events) -> dict[str, Any]:
+    kb.require_events()
+    reader = Reader(kb, asked)
+    role = parse_role(asked.role, kb.language) if asked.role else None
+    pos = asked.pos or (role.pos if role else None)
+    words = [read_word(reader, "cue", text, pos) for text in asked.cue]
+    filters = [_participant(kb, text) for text in asked.with_]
+    others = [read_word(reader, "with", text, other.pos) for other, text in filters]
+    cues = list(dict.fromkeys(word.lexeme for word in words if word.lemma))
+    found: list[dict[str, Any]] = []
+    if all(word.lemma for word in (*words, *others)):
+        required = [
+            _cued_by(kb, word.lexeme, other)
+            for (other, _), word in zip(filters, others, strict=True)
+        ]
+        if role is not None or asked.size is not None:
+            required.append(np.concatenate([_cued_by(kb, cue, role, asked.size) for cue in cues]))
+        lists = {cue: _among(_cued_by(kb, cue), required) for cue in cues} if required else None
+        (found,) = most_active(kb, [cues], asked.offset + asked.limit, asked.offset, lists)
+    names = [kb.lexicon.name(cue) for cue in cues]
+    instances = kb.lexicon.instances[cues].tolist()
+    return {
+        "cues": names,
+        "cue_instances": instances,
+        **word_status([*words, *others]),
+        "events": found,
+    }
+
+
+def _participant(kb: KnowledgeBase, text: str) -> tuple[Role, str]:
+    role, _, word = text.rpartition(":")
+    if not role:
+        raise GekError(f"with: write {text[:40]!r} as ROLE:WORD, such as head:read or prep:in:bed.")
+    return parse_role(role, kb.language), word
+
+
+def _cued_by(
+    kb: KnowledgeBase, cue: int, role: Role | None = None, size: int | None = None
+) -> Ints:
+    """The numbers of all the events in which the cue has a role, and that are of a size."""
+    postings = kb.events.postings([cue])[cue]
+    if role is not None:
+        postings = postings[np.isin(postings["role_and_size"] >> SIZE_BITS, kb.role_numbers(role))]
+    if size is not None:
+        sizes = postings["role_and_size"] & (1 << SIZE_BITS) - 1
+        postings = postings[sizes == min(size, MAX_PARTICIPANTS + 1)]
+    return _numbers(postings)
+
+
+def _numbers(postings: np.ndarray) -> Ints:
+    """Ascending, so the commonest event comes first. A cue in two roles of one is listed twice."""
+    numbers = postings["event"].astype(np.int64)
+    return np.append(numbers[:1], numbers[1:][numbers[1:] > numbers[:-1]])
+
+
+def _among(numbers: Ints, required: Sequence[Ints]) -> Ints:
+    for others in required:
+        numbers = numbers[np.isin(numbers, others)]
+    return numbers
+
+
+def most_active(
+    kb: KnowledgeBase,
+    groups: Sequence[Sequence[int]],
+    end: int,
+    start: int = 0,
+    lists: Mapping[int, Ints] | None = None,
+) -> list[list[dict[str, Any]]]:
+    """For each group of cues, places `start` to `end` among the events that they activate.
+
+    `lists` confines each cue to some of its events. Only the heads of the lists are read, and
+    read further while an event beyond them could still be among the most active.
+    """
+    found: dict[int, list[tuple[float, int]]] = {}
+    stored: dict[int, StoredEvent] = {}
+    depth = end + 1
+    while waiting := {i: cues for i, cues in enumerate(groups) if i not in found}:
+        heads = _heads(kb, set().union(*waiting.values()), depth, lists)
+        # One cue's list is in the order of activation already, so its page is all that is read.
+        wanted = {
+            i: {
+                n
+                for cue in group
+                for n in (heads[cue] if len(group) > 1 else heads[cue][start:end])
+            }
+            for i, group in waiting.items()
+        }
+        stored |= kb.events.numbered(list(set().union(*wanted.values()) - stored.keys()))
+        for i, group in waiting.items():
+            cues = Cues(kb, group)
+            best = cues.strongest(wanted[i], stored)
+            if len(group) == 1:
+                found[i] = best
+                continue
+            last = {cue: stored[heads[cue][-1]].seen for cue in group if len(heads[cue]) == depth}
+            if not last or best[end - 1][0] > cues.most_unread(last):
+                found[i] = best[start:end]
+        depth *= 4
+    return [[_record(kb, stored[n], value) for value, n in found[i]] for i in range(len(groups))]
+
+
+def _heads(
+    kb: KnowledgeBase, cues: set[int], depth: int, lists: Mapping[int, Ints] | None
+) -> dict[int, list[int]]:
+    """The first events of each cue."""
+    if lists is None:
+        postings = kb.events.postings(list(cues), MAX_PARTICIPANTS * depth)
+        lists = {cue: _numbers(each) for cue, each in postings.items()}
+    return {cue: lists[cue][:depth].tolist() for cue in cues}
+
+
+class Cues:
+    """Cues' shares 1 / f(w) over one denominator, so that equal activations come out equal."""
+
+    def __init__(self, kb: KnowledgeBase, cues: Sequence[int]) -> None:
+        frequencies = {cue: max(kb.lexicon.instances.item(cue), 1) for cue in cues}
+        self.whole = math.lcm(*frequencies.values())
+        self.shares = {cue: self.whole // frequency for cue, frequency in frequencies.items()}
+
+    def activation(self, seen: int, lexemes: Container[int]) -> float:
+        return seen * sum(n for cue, n in self.shares.items() if cue in lexemes) / self.whole
+
+    def strongest(
+        self, numbers: Iterable[int], stored: Mapping[int, StoredEvent]
+    ) -> list[tuple[float, int]]:
+        """Activations and numbers, the strongest first; a tie goes to the lower number."""
+        events = [(self.activation(stored[n].seen, stored[n].lexemes), n) for n in numbers]
+        return sorted(events, key=lambda event: (-event[0], event[1]))
+
+    def most_unread(self, last: Mapping[int, int]) -> float:
+        """An unread event is no commoner than the last one read for each of its cues."""
+        return max(
+            self.activation(seen, [cue for cue, other in last.items() if other >= seen])
+            for seen in last.values()
+        )
+
+
+def _record(kb: KnowledgeBase, event: StoredEvent, activation: float) -> dict[str, Any]:
+    held = zip(event.roles, event.lexemes, strict=True)
+    participants = {kb.roles[role]: kb.lexicon.lemmas[lexeme] for role, lexeme in held}
+    return {"participants": participants, "count": event.seen, "activation": activation}

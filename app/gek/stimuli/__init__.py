@@ -1,0 +1,1 @@
+"""What the user typed, as lexemes and events."""

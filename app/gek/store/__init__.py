@@ -1,0 +1,1 @@
+"""Postgres: its tables and reads, the cache, and the private server."""

@@ -1,0 +1,159 @@
+"""One version of a knowledge base, as scoring reads it."""
+
+import hashlib
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from gek.errors import GekError
+from gek.model.arrays import Floats
+from gek.model.association import Holders, rank_fillers, slot_table
+from gek.model.network import Network, Weights
+from gek.model.roles import CORE, DOBJ, HEAD, NSUBJ, XCOMP, Role, parse_role, role_numbers
+from gek.model.slots import Slots
+from gek.model.vectors import Space
+from gek.store import catalogue
+from gek.store.cache import cached
+from gek.store.catalogue import Version
+from gek.store.database import Database
+from gek.store.event_index import StoredEvents
+from gek.store.lexicon import Lexicon, read_lexicon
+from gek.store.spaces import Dense, Spaces
+from gek_loaders.languages import language_of
+from gek_loaders.manifest import DENSE_SPACES
+
+_MAKERS = {
+    "window": "window space. Make one with: gek load PATH --kb NAME --window 5",
+    "dense": "adaptive model or dense vectors. Make them with: gek train --kb {}",
+    "scene": "scene vectors. Make them with: gek train --kb {}",
+    "imported": "imported vectors. Add some with: gek vectors load FILE --kb {}",
+}
+#: Each holds a file open, and many systems allow a process only 1,024.
+_OPEN_SLOT_TABLES = 64
+#: Results of `derived(make, ...)` that are kept. They go when their knowledge base does.
+_DERIVED_VALUES = 128
+#: The tables that SemComp and covert events read.
+_USUAL_SLOTS = (
+    (HEAD, NSUBJ),
+    (HEAD, DOBJ),
+    (NSUBJ, DOBJ),
+    (HEAD, XCOMP),
+    (NSUBJ, XCOMP),
+    (DOBJ, HEAD),
+)
+
+
+class KnowledgeBase:
+    """Counts come from Postgres each time; words, vectors and slots come through the cache."""
+
+    def __init__(self, database: Database, version: Version) -> None:
+        self.database = database
+        self.version = version
+        self.language = language_of(version.options["lang"])
+        self.schema = version.schema
+        self.events = StoredEvents(database, self.schema)
+        self.folder = catalogue.cache_folder(database, version.kb_hash)
+        self.slots = lru_cache(_OPEN_SLOT_TABLES)(self._slots)
+        self.space = lru_cache(self._space)
+        self.dense = lru_cache(self._dense)
+        self.derived = lru_cache(_DERIVED_VALUES)(lambda make, *more: make(self, *more))
+        self._holders = lru_cache(3)(self._read_holders)
+
+    def warm(self) -> None:
+        """Fills the cache, so that the first question is as quick as the rest."""
+        self.lexicon.readings(self.lexicon.lemmas[0])
+        if self.version.options["window"]:
+            self.window_space.vector(0)
+        for anchor, role in _USUAL_SLOTS if self.version.sizes["events"] else ():
+            self.slots(anchor, role)
+            self.space(role.pos)
+        for space in set(DENSE_SPACES).intersection(self.version.spaces):
+            self.dense(space)
+        if self.version.manifest["trained"]:
+            self.network.embedding.sum()
+        self._holders.cache_clear()
+
+    def require_events(self) -> None:
+        if not self.version.sizes["events"]:
+            raise GekError(
+                f"{self.version} has a window space but no events, which need a corpus with a "
+                "dependency parse. It answers polarity, shift and neighbours."
+            )
+
+    def require_space(self, space: str) -> None:
+        if space == "syntactic":
+            self.require_events()
+        elif space not in self.version.spaces:
+            raise GekError(f"{self.version} has no {_MAKERS[space].format(self.version.name)}")
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return cached(
+            self.folder / "lexicon", Lexicon, lambda: read_lexicon(self.database, self.schema)
+        )
+
+    @cached_property
+    def roles(self) -> list[str]:
+        """The names of the stored roles, by number."""
+        rows = self.database.read(f"SELECT name FROM {self.schema}.roles ORDER BY id")
+        return [name for (name,) in rows]
+
+    @cached_property
+    def role_sizes(self) -> dict[int, int]:
+        """How many distinct instances have each stored role."""
+        query = f"SELECT role, sum(length(instances)) / 4 FROM {self.schema}.holders GROUP BY role"
+        return dict(self.database.read(query))
+
+    @cached_property
+    def network(self) -> Network:
+        return cached(self.folder / "network", Network, self._spaces.network)
+
+    @cached_property
+    def term_weights(self) -> Floats:
+        return self._spaces.term_weights()
+
+    @property
+    def _spaces(self) -> Spaces:
+        return Spaces(self.database, self.schema, self.lexicon)
+
+    def _dense(self, space: str) -> Weights:
+        return cached(self.folder / space, Dense, lambda: self._spaces.dense(space)).vectors
+
+    def role_numbers(self, role: Role) -> list[int]:
+        return role_numbers(role, CORE if role.members[-1] in CORE else self.roles)
+
+    def _space(self, pos: str) -> Space:
+        """The vectors of the nouns or of the verbs. Those of the other class are empty."""
+        return cached(self.folder / f"vectors-{pos}", Space, lambda: self._spaces.syntactic(pos))
+
+    @cached_property
+    def window_space(self) -> Space:
+        self.require_space("window")
+        return cached(self.folder / "window", Space, self._spaces.window)
+
+    def _slots(self, anchor: Role, role: Role) -> Slots:
+        """The fillers of `role` for each lexeme in the role `anchor`."""
+
+        def make() -> Slots:
+            anchors, fillers = self._holders(anchor), self._holders(role)
+            blocks = [(anchors[block], fillers[block]) for block in anchors.keys() & fillers.keys()]
+            return rank_fillers(slot_table(blocks, len(self.lexicon.tokens)))
+
+        if not (self._is_listed(anchor) and self._is_listed(role)):
+            return make()  # Sets of prepositions are countless, so they would fill the disk.
+        name = hashlib.sha256(repr((anchor.members, role.members)).encode()).hexdigest()[:20]
+        return cached(self.folder / f"slots-{name}", Slots, make)
+
+    def _is_listed(self, role: Role) -> bool:
+        named = (parse_role(name, self.language) for name in self.language.role_prepositions)
+        return (len(role.members) == 1 and bool(self.role_numbers(role))) or role in named
+
+    def _read_holders(self, role: Role) -> dict[int, Holders]:
+        blocks: dict[int, list[Holders]] = {}
+        for block, *arrays in self.database.read(
+            f"""SELECT block, instances, lexemes, counts FROM {self.schema}.holders
+            WHERE role = ANY(%s::int[])""",
+            [self.role_numbers(role)],
+        ):
+            blocks.setdefault(block, []).append(Holders(*(np.frombuffer(a, "<i4") for a in arrays)))
+        return {block: Holders.joined(parts) for block, parts in blocks.items()}

@@ -1,0 +1,220 @@
+"""Reading CSV, TSV, xlsx and JSON. The header is the first row that names the wanted fields."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import chain, islice
+from typing import Any
+
+from gek.errors import GekError
+from gek.settings import check_limit, settings
+from gek.tables.columns import Wanted
+from gek.tables.records import read_json
+from gek.tables.table import Dialect, Table
+
+#: Rows with their line numbers.
+Rows = Iterable[tuple[int, Sequence[Any]]]
+
+_MAX_TITLE_ROWS = 50
+_DELIMITERS = ",\t;|"
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_JSON_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:\{|\[\s*[\[\]{\"0-9])")
+_NOT_FOR_FILES = re.compile("idna|punycode|escape|utf-7")
+csv.field_size_limit(1 << 24)
+
+
+class _QuoteError(GekError):
+    pass
+
+
+def read_table(
+    data: bytes,
+    wanted: Wanted,
+    sheet: str | None = None,
+    encoding: str = "utf-8",
+    is_json: bool = False,
+) -> Table:
+    """`is_json` insists on JSON. Otherwise the first bytes tell the format."""
+    check_limit("max_body_bytes", len(data))
+    if data.startswith(_WORKBOOK_STARTS):
+        return _read_workbook(data, wanted, sheet)
+    if is_json or _JSON_START.match(data):
+        return read_json(data, wanted)
+    return _read_delimited(decode(data, encoding), wanted, encoding)
+
+
+def read_rows(
+    data: bytes, sheet: str | None, encoding: str
+) -> tuple[list[tuple[int, Sequence[Any]]], Dialect]:
+    """The rows of a table whose header is not known, split by the mark that most lines have."""
+    check_limit("max_body_bytes", len(data))
+    if data.startswith(_WORKBOOK_STARTS):
+        from gek.tables.workbook import open_sheets
+
+        sheets = {name: list(_filled(rows())) for name, rows in open_sheets(data, sheet).items()}
+        if len(filled := [name for name, rows in sheets.items() if rows]) > 1:
+            raise GekError(f"Pick one of the sheets {', '.join(filled)} with --sheet.")
+        return (sheets[filled[0]] if filled else []), Dialect("xlsx")
+    text = decode(data, encoding)
+    lines = [line for line in text[-(1 << 16) :].splitlines() if line.strip() and line[0] != ";"]
+    counts = {d: sum(d in line for line in lines) for d in "\t;,"}
+    delimiter = next(
+        (d for d, n in counts.items() if n > 0.6 * max(counts.values()) > 0.2 * len(lines)), "\t"
+    )
+    return list(_filled(csv_rows(text, delimiter))), Dialect(delimiter=delimiter)
+
+
+def decode(data: bytes, encoding: str) -> str:
+    try:
+        if _NOT_FOR_FILES.search(codecs.lookup(encoding).name):
+            raise LookupError
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise GekError(
+            f"Line {line} is not {encoding}. Name the encoding with --encoding (over HTTP, "
+            "?encoding=), such as cp1252 or utf-16, or save the table as CSV UTF-8."
+        ) from None
+    except (LookupError, ValueError):
+        raise GekError(f"encoding: {encoding[:40]!r} is unknown. Try cp1252 or utf-16.") from None
+    if "\0" in text:
+        raise GekError(
+            f"This is not {encoding} text. Try --encoding utf-16, or save it as CSV UTF-8."
+        )
+    return text
+
+
+def csv_rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    # Tab-separated files often quote nothing, and then a cell may start with a quotation mark.
+    quoting = csv.QUOTE_NONE if delimiter == "\t" and _has_loose_quotes(text) else csv.QUOTE_MINIMAL
+    stream = io.StringIO(text.removeprefix("\ufeff"), newline="")
+    reader = csv.reader(stream, delimiter=delimiter, quoting=quoting, strict=True)  # type: ignore[arg-type]
+    line = 1
+    try:
+        for row in reader:
+            yield line, row
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise _QuoteError(
+            f"Line {line}: a quoted cell is malformed ({error}). Close the quotation, and "
+            'write a quotation mark inside it as "".'
+        ) from None
+
+
+def _has_loose_quotes(text: str) -> bool:
+    if '"' not in text:
+        return False
+    try:
+        for _ in csv.reader(io.StringIO(text, newline=""), delimiter="\t", strict=True):
+            pass
+    except csv.Error:
+        return True
+    return False
+
+
+def _find_header(
+    sources: Mapping[Any, Callable[[], Rows]], wanted: Wanted
+) -> list[tuple[Any, int]]:
+    """Each source (a delimiter, a sheet) that has a header, with its line."""
+    found, near_misses = [], [(0, 0, 0, [""])]
+    for key, rows in sources.items():
+        try:
+            for line, row in islice(_filled(rows()), _MAX_TITLE_ROWS):
+                header = [cell_text(cell) for cell in row]
+                if not (missing := wanted.missing(header)):
+                    found.append((key, line))
+                    break
+                near_misses.append((len(wanted.candidates(header)), len(header), -line, header))
+        except _QuoteError:  # Quotes look malformed under the wrong delimiter.
+            continue
+    if not found:
+        header = max(near_misses)[-1]
+        missing = wanted.missing(header)
+        raise wanted.complain(missing, header)
+    return found
+
+
+def _filled(rows: Rows) -> Iterator[tuple[int, Sequence[Any]]]:
+    return (
+        (line, row) for line, row in rows if any(cell != "" and str(cell).strip() for cell in row)
+    )
+
+
+def cell_text(cell: Any) -> str:
+    return "" if cell is None else str(cell)
+
+
+def table_from_rows(rows: Rows, header_line: int, dialect: Dialect) -> Table:
+    filled, notices = _filled(rows), []
+    for n_titles, (line, first) in enumerate(filled):
+        if line == header_line:
+            if n_titles:
+                plural = "s" * (n_titles > 1)
+                notices.append(
+                    f"dropped {n_titles} title row{plural} above the header on line {line}"
+                )
+            header = [cell_text(cell) for cell in first]
+            break
+    width = len(header)
+    lines, body = [], []
+    for line, row in islice(filled, min(settings().max_rows, settings().max_cells // width) + 1):
+        if len(row) != width:
+            if any(map(str.strip, row[width:])):
+                raise GekError(
+                    f"Line {line} has {len(row)} cells, but the header has {width}. Put quotes "
+                    f"around a cell that holds {dialect.delimiter!r}, or give every column a header."
+                )
+            row = [*row[:width], *[""] * (width - len(row))]
+        lines.append(line)
+        body.append(row)
+    check_limit("max_rows", len(body))
+    check_limit("max_cells", len(body) * width)
+    columns: list[Sequence[Any]] = list(zip(*body, strict=True)) or [() for _ in header]
+    return Table(header, columns, dialect, lines, notices)
+
+
+def _read_delimited(text: str, wanted: Wanted, encoding: str) -> Table:
+    start = text[: 1 << 20]
+    found = _find_header({d: partial(csv_rows, start, d) for d in _DELIMITERS}, wanted)
+    delimiter, line = min(found, key=lambda one: one[1])
+    newline = re.search(r"\r\n|\r|\n|$", text)
+    dialect = Dialect(
+        format="tsv" if delimiter == "\t" else "csv",
+        delimiter=delimiter,
+        newline=(newline and newline[0]) or "\n",
+        encoding=encoding,
+        has_bom=text.startswith("\ufeff"),
+    )
+    table = table_from_rows(csv_rows(text, delimiter), line, dialect)
+    table.dialect = replace(dialect, decimal_comma=_has_decimal_commas(table))
+    return table
+
+
+def _has_decimal_commas(table: Table) -> bool:
+    """The table's own decimals tell; with none, semicolons go with decimal commas."""
+    cells = chain.from_iterable(column[:200] for column in table.columns)
+    marks = [match[1] for cell in cells if (match := re.fullmatch(r"\s*-?\d+([.,])\d+\s*", cell))]
+    if table.dialect.delimiter == "," or not marks:
+        return table.dialect.delimiter == ";"
+    return marks.count(",") > marks.count(".")
+
+
+def _read_workbook(data: bytes, wanted: Wanted, sheet: str | None) -> Table:
+    from gek.tables.workbook import open_sheets
+
+    sheets = open_sheets(data, sheet)
+    found = _find_header(sheets, wanted)
+    if len(found) > 1:
+        names = ", ".join(repr(name) for name, _ in found)
+        raise GekError(
+            f"Several sheets hold such a table: {names}. Pick one with --sheet (?sheet=)."
+        )
+    name, line = found[0]
+    table = table_from_rows(sheets[name](), line, Dialect("xlsx"))
+    if len(sheets) > 1:
+        table.notices.append(f"read the sheet {name!r}")
+    return table

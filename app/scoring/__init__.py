@@ -1,1 +1,0 @@
-"""One function per question: rows in, rows out. Every interface calls these."""

@@ -1,1 +1,0 @@
-"""Postgres: tables, publishing a snapshot, batched reads and the private server."""

@@ -1,0 +1,80 @@
+"""Counting one chunk. A pure function of its arguments, so any thread or worker can run it."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gek_loaders.errors import CorpusError
+from gek_loaders.extract import extract, instances
+from gek_loaders.files import Chunk
+from gek_loaders.manifest import Options
+from gek_loaders.reading import Reading, build_trees, label_counts, unknown_labels
+from gek_loaders.tags import WordClass
+from gek_loaders.tokens import read_tokens
+from gek_loaders.tree import Trees
+from gek_loaders.windows import window_pairs
+from gek_loaders.words import read_words
+
+_CLASS_NAMES = pa.array([word_class.name.lower() for word_class in WordClass])
+
+
+@dataclass
+class Tally:
+    """What was seen and what was passed over."""
+
+    seen: Counter[str] = field(default_factory=Counter)
+    skipped: Counter[str] = field(default_factory=Counter)
+    unknown_labels: Counter[str] = field(default_factory=Counter)
+
+    def __iadd__(self, other: "Tally") -> "Tally":
+        self.seen.update(other.seen)
+        self.skipped.update(other.skipped)
+        self.unknown_labels.update(other.unknown_labels)
+        return self
+
+
+def count_chunk(
+    chunk: Chunk, reading: Reading, options: Options, skip_bad: bool
+) -> tuple[dict[str, pa.Table], Tally]:
+    """The chunk's share of each snapshot table, in which a row may repeat."""
+    tokens = read_tokens(chunk, reading.layout)
+    if tokens.problems and not skip_bad:
+        message = tokens.problems[0].message
+        raise CorpusError(f"{message} To drop malformed sentences, pass --skip-bad.")
+    tally = Tally(Counter(tokens=len(tokens)), Counter(tokens.skipped))
+    if not len(tokens):
+        return {}, tally
+    words = read_words(tokens, reading.layout)
+    frequency = np.bincount(tokens.words.indices)
+    tally.skipped += Counter({why: int(frequency[are].sum()) for why, are in words.untidy.items()})
+    trees = build_trees(tokens, words, reading)
+    clauses = extract(trees, direct_only=options.direct_only, marks_agents=reading.marks_agents)
+    rows = instances(trees, clauses)
+    if reading.layout.head is None:
+        rows = rows.slice(0, 0)
+    else:
+        tally.unknown_labels = unknown_labels(label_counts(tokens), reading.scheme)
+    tally.seen.update(verbs=len(clauses.core["head"]), instances=len(rows))
+    ones = pa.repeat(1, len(rows))
+    tables = {"forms": _forms(trees), "instances": rows.append_column("count", ones)}
+    if options.window:
+        tables["windows"] = window_pairs(trees, tokens.sentence, options.window)
+    return tables, tally
+
+
+def _forms(trees: Trees) -> pa.Table:
+    counts = np.bincount(trees.word[:-1] * len(WordClass) + trees.word_class[:-1])
+    seen = np.flatnonzero(counts)
+    word, word_class = np.divmod(seen, len(WordClass))
+    table = pa.table(
+        {
+            "lemma": trees.words.lemma.take(word),
+            "word_class": _CLASS_NAMES.take(word_class),
+            "form": trees.words.form.take(word),
+            "count": counts[seen],
+        }
+    )
+    return table.filter(pc.not_equal(table["lemma"], ""))

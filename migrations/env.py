@@ -1,7 +1,0 @@
-"""Runs the migrations on the connection that `app.store.database` hands over."""
-
-from alembic import context
-
-context.configure(connection=context.config.attributes["connection"], version_table_schema="gek")
-with context.begin_transaction():
-    context.run_migrations()
