@@ -15,7 +15,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from benchmarks.harness import SHARED, report, serving, timed
 from benchmarks.queries import Words
-from gek.build.loading import STARTER_FILE
+from gek.build.starter import STARTER_FILE
 from gek_loaders.archive import unpack
 
 MODEL = "openai-community/gpt2"

@@ -12,11 +12,11 @@ import pyarrow as pa
 
 from benchmarks.baselines import count_pairs
 from benchmarks.harness import SHARED, duration, gek, report, timed
+from gek_loaders.annotation import Overrides, build_trees, recognise
 from gek_loaders.count import count_chunk
 from gek_loaders.files import open_corpus
 from gek_loaders.manifest import Options
 from gek_loaders.parts import CHUNK_BYTES
-from gek_loaders.reading import Overrides, build_trees, recognise
 from gek_loaders.tags import POS, WordClass
 from gek_loaders.tokens import read_tokens
 from gek_loaders.windows import window_pairs

@@ -11,7 +11,10 @@ from fastapi.testclient import TestClient
 from hypothesis import settings as hypothesis_settings
 
 from gek.api.service import create_app
-from gek.build.loading import Load
+from gek.build import loading
+from gek.build.job import Job
+from gek.progress import Progress
+from gek.requests.corpora import Load
 from gek.settings import settings
 from gek.store.database import Database
 from gek.store.library import Library
@@ -71,13 +74,15 @@ def library(database):
 def load(database, tmp_path_factory):
     """Loads texts as the files of a knowledge base, and returns its version."""
 
-    def load(name, *texts, job=None, **options):
+    def load(name, *texts, chunk_bytes=1 << 23, progress=None, **options):
         folder = tmp_path_factory.mktemp("corpus")
         paths = [folder / f"{number}.conllu" for number in range(len(texts))]
         for path, text in zip(paths, texts, strict=True):
             path.write_bytes(text.encode() if isinstance(text, str) else text)
-        chosen = {"min_word_count": 1} | options
-        return Load(database, name, chosen=chosen, **(job or {})).run(paths)[0]
+        asked = Load(paths=paths, kb=name, **{"min_word_count": 1} | options)
+        return loading.load(
+            Job(database, name, progress=progress or Progress()), asked, chunk_bytes
+        )
 
     return load
 

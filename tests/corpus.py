@@ -3,10 +3,10 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from gek_loaders.annotation import Overrides, recognise
 from gek_loaders.count import count_chunk
 from gek_loaders.files import open_corpus
 from gek_loaders.manifest import Options
-from gek_loaders.reading import Overrides, recognise
 
 _UPOS = {
     tag: upos

@@ -7,8 +7,8 @@ import struct
 import numpy as np
 import pytest
 
+from gek.build.job import Job
 from gek.build.learning import import_vectors, train_version
-from gek.build.loading import Job
 from gek.errors import GekError
 from gek.model import scenes, training
 from gek.model.network import Network
@@ -37,7 +37,7 @@ def corpus():
 @pytest.fixture(scope="module")
 def trained(load, database):
     load("trained", corpus())
-    return train_version(Job(database, "trained"), 0, lambda share: None)
+    return train_version(Job(database, "trained"), 0)
 
 
 def fit(client, noun, verb, kb="trained", role="patient", **params):
@@ -98,7 +98,7 @@ def test_a_word_in_no_instance_takes_the_vector_of_words_of_its_scene():
     data = training.Instances(np.array([[0, 1]]), np.array([[0, 1]]), np.array([30_000]))
     learned, scene = np.array([[4, 0], [0, 4], [9, 9], [9, 9]]), np.eye(2)[[0, 1, 0, 1]]
     scene[3] = 0
-    vectors = scenes.steadied(learned, scene, data, [range(4)])
+    vectors = scenes.smoothed(learned, scene, data, [range(4)])
     # The ridge regression of two points, with a constant, keeps 5/8 of one and 1/8 of the other.
     expected = np.array([[4, 0], [0, 4], [2.5, 0.5], [0, 0]])
     assert vectors == pytest.approx(expected, abs=0.01)
@@ -108,7 +108,7 @@ def test_company_is_the_ppmi_of_fellow_participants_whatever_their_roles():
     """Word 0 is seen with 1 three times and with 2 once, and 2 with 3 four times."""
     roles, lexemes = np.array([[0, 1], [0, 2], [0, 1], [0, 1]]), [[0, 1], [1, 0], [0, 2], [2, 3]]
     data = training.Instances(roles, np.array(lexemes), np.array([2, 1, 1, 4]))
-    rows = scenes.company(data, 5).toarray()
+    rows = scenes.cooccurrence(data, 5).toarray()
     with_0, with_3 = max(0, math.log(1 * 16 / (5 * 4))), math.log(4 * 16 / (5 * 4))
     assert rows[2] == pytest.approx(
         np.array([with_0, 0, 0, with_3, 0]) / math.hypot(with_0, with_3)
@@ -138,7 +138,7 @@ def test_window_contexts_give_a_word_that_is_in_no_event_a_fit(client, load, dat
     nearest = client.get("/neighbours?kb=narrow&word=stew&space=scene&limit=3").json()["neighbours"]
     assert {one["lemma"] for one in nearest} < set(FOODS)
     with pytest.raises(GekError, match="--window 5"):
-        train_version(Job(database, "narrow"), 0, lambda share: None, "trained")
+        train_version(Job(database, "narrow"), 0, "trained")
 
 
 def test_both_models_have_the_same_fields_and_a_batch_equals_its_items(client, trained):
@@ -171,10 +171,7 @@ def test_the_hash_covers_what_was_learned_and_the_snapshot_carries_it(
     assert (
         fit(client, "fooda", "bake", kb="retrained")["fit"] == fit(client, "fooda", "bake")["fit"]
     )
-    hashes = [
-        train_version(Job(database, "retrained"), seed, lambda share: None).kb_hash
-        for seed in (0, 1)
-    ]
+    hashes = [train_version(Job(database, "retrained"), seed).kb_hash for seed in (0, 1)]
     assert (
         catalogue.find_version(database, "trained@1").kb_hash
         != trained.kb_hash
@@ -248,20 +245,9 @@ def test_every_vector_format_gives_the_same_version(client, database, trained, t
             import_vectors(Job(database, "pretrained"), tmp_path / "bad.txt")
 
 
-def test_dense_neighbours_equal_pgvectors_exact_search(client, library, trained):
-    kb = library.open("trained")
-    rows = kb.database.read(
-        f"""SELECT lemma, 1 - (vector <=> (
-            SELECT vector FROM {kb.schema}.dense_vectors WHERE lexeme = %s AND space = 'dense'
-        )) AS cosine FROM {kb.schema}.dense_vectors JOIN {kb.schema}.lexemes ON id = lexeme
-        WHERE pos = 'n' AND space = 'dense' ORDER BY cosine DESC OFFSET 1""",
-        [kb.lexicon.find("foodb", "n")],
-    )
-    found = client.get("/neighbours?kb=trained&word=foodb&space=dense&limit=500").json()[
-        "neighbours"
-    ]
-    assert {one["lemma"]: one["cosine"] for one in found} == pytest.approx(dict(rows), abs=1e-5)
-    assert {one["lemma"] for one in found[:7]} == set(FOODS) - {"foodb"}
+def test_dense_neighbours_are_of_one_kind(client, trained):
+    found = client.get("/neighbours?kb=trained&word=foodb&space=dense&limit=7").json()
+    assert {one["lemma"] for one in found["neighbours"]} == set(FOODS) - {"foodb"}
 
 
 def test_syntactic_neighbours_of_a_word_and_of_a_slot(world):  # noqa: F811

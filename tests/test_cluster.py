@@ -5,7 +5,7 @@ import signal
 
 from distributed import LocalCluster
 
-from gek_loaders.cluster import connect
+from gek.progress import Progress
 from tests.conftest import run
 from tests.random_corpus import random_corpus
 
@@ -19,16 +19,17 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_hash(load):
         "host": "127.0.0.1",
         "dashboard_address": None,
     }
-    with LocalCluster(**options) as local, connect(local.scheduler_address) as (cluster, n_jobs):
+    with LocalCluster(**options) as local:
         chunks, victim = [], local.workers[0].pid
 
-        def kill_midway(n_bytes):
-            chunks.append(n_bytes)
-            if len(chunks) == 15:
-                os.kill(victim, signal.SIGKILL)
+        class Killing(Progress):
+            def advance(self, n_bytes):
+                chunks.append(n_bytes)
+                if len(chunks) == 15:
+                    os.kill(victim, signal.SIGKILL)
 
-        job = {"cluster": cluster, "workers": n_jobs, "chunk_bytes": 3000, "advance": kill_midway}
-        assert load("shared", text, job=job, window=3).kb_hash == expected
+        job = {"scheduler": local.scheduler_address, "chunk_bytes": 3000, "progress": Killing()}
+        assert load("shared", text, **job, window=3).kb_hash == expected
         assert len(chunks) > 25
         arguments = ("--scheduler", local.scheduler_address, "--window", 3, "--min-word-count", 1)
         assert expected in run("load", "-", "--kb", "shared", *arguments, stdin=text).stdout

@@ -6,6 +6,7 @@ from itertools import permutations
 
 import pytest
 
+from gek_loaders.parse_files import Parsing
 from tests.conftest import run
 from tests.reference import CORE, is_tied
 from tests.test_reference import close, world  # noqa: F401
@@ -180,7 +181,31 @@ def test_suggestions_are_matched_unique_and_repeatable(client, starter):
     assert "log10 frequency: typical" in suggest(1).headers["gek-notice"]
 
 
-def test_raw_text_is_parsed_resumably_and_loads(database, tmp_path):
+def test_an_interrupted_parse_goes_on_from_its_finished_blocks(tmp_path):
+    (text := tmp_path / "a.txt").write_text(
+        "".join(f"The chef cut {n} pies.\n" for n in range(2600))
+    )
+
+    class Watching:
+        blocks, stop_at = 0, 5
+
+        def __call__(self, n_bytes):
+            self.blocks += 1
+            if self.blocks == self.stop_at:
+                raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        Parsing(output := tmp_path / "out", "en_core_web_sm", 1, advance=Watching()).run([text])
+    finished = list((output / ".parts").iterdir())
+    assert len(finished) == 5 and not (output / "a.conllu").exists()
+    for block in finished:  # A block that was parsed again would lose this mark.
+        block.write_text(block.read_text().replace("\tchef\tchef\t", "\tchef\tkept\t"))
+    run("parse", text, "-o", output)
+    parsed = (output / "a.conllu").read_text()
+    assert (parsed.count("\tkept\t"), parsed.count("\tchef\tchef\t")) == (5 * 512, 2600 - 5 * 512)
+
+
+def test_raw_text_is_parsed_once_and_loads(database, tmp_path):
     (text := tmp_path / "a.txt").write_text(
         "The chef cooked\nthe soup. The dog ate the bone.\n\n" * 600
     )

@@ -5,6 +5,11 @@ import json
 import pytest
 
 TRIPLE = {"subject": "author", "verb": "write", "object": "book"}
+#: These limits are on one value. The rest are on a request's size, so sending less helps.
+WRONG_AT_ANY_SIZE = (
+    *("max_word_length", "max_k", "max_participants", "max_candidates"),
+    *("max_sentence_words", "max_limit", "max_cues"),
+)
 
 
 def refusal(response, status):
@@ -89,9 +94,9 @@ def test_an_unused_role_is_pointed_out_and_changes_nothing(ask):
         ("/covert-event", TRIPLE | {"candidates": [1]}, "`candidates`"),
         ("/comprehend", {"words": [{"role": "agent"}]}, "`words`"),
         ("/events", None, "`cue`"),
-        ("/events?cue=book&with=read", None, "with:"),
+        ("/events?cue=book&with=read", None, "`with`"),
         ("/events?cue=book&limit=-1", None, "`limit`"),
-        ("/fillers?word=write&role=head", None, "role:"),
+        ("/fillers?word=write&role=head", None, "`role`"),
     ],
 )
 def test_a_malformed_request_names_the_field(client, small, path, body, named):
@@ -131,8 +136,7 @@ def test_a_refusal_names_its_limit(client, small, limit, name, value, path, body
     limit(name, value)
     content = body if isinstance(body, str | None) else json.dumps(body)
     response = client.request("POST" if body else "GET", f"{path}&kb={small}", content=content)
-    assert response.status_code in (413, 422)
-    assert f"GEK_{name.upper()}" in response.json()["detail"]
+    assert f"GEK_{name.upper()}" in refusal(response, 422 if name in WRONG_AT_ANY_SIZE else 413)
 
 
 def test_the_openapi_examples_work(client, starter):

@@ -9,9 +9,12 @@ import zipfile
 import numpy as np
 import pytest
 
-from gek.build.loading import Job, Load
+from gek.build import loading
+from gek.build.job import Job
 from gek.errors import GekError
 from gek.model.association import ppmi
+from gek.progress import Progress
+from gek.requests.corpora import Load
 from gek.store import catalogue
 from gek.store.knowledge import KnowledgeBase
 from gek_loaders.errors import CorpusError
@@ -40,7 +43,7 @@ def whole(load):
 @pytest.mark.parametrize(("chunk_bytes", "workers"), [(900, 1), (5000, 4)])
 def test_chunks_order_and_cores_change_nothing(load, whole, chunk_bytes, workers):
     job = {"chunk_bytes": chunk_bytes, "workers": workers}
-    other = load("other", *reversed(PARTS), job=job, min_word_count=5, window=2)
+    other = load("other", *reversed(PARTS), **job, min_word_count=5, window=2)
     assert (other.kb_hash, other.sizes) == (whole.kb_hash, whole.sizes)
 
 
@@ -52,13 +55,13 @@ def test_any_count_or_option_changes_the_hash(load, whole):
 
 def test_adding_equals_loading_at_once(load, client, whole):
     load("added", PARTS[0], min_word_count=5, window=2)
-    added = load("added", *PARTS[1:], job={"add": True}, min_word_count=5)
+    added = load("added", *PARTS[1:], add=True, min_word_count=5)
     assert (str(added), added.kb_hash, added.sizes) == ("added@2", whole.kb_hash, whole.sizes)
     assert scores(client, added) == scores(client, whole)
     with pytest.raises(CorpusError, match="already in this knowledge base"):
-        load("added", PARTS[1], job={"add": True}, min_word_count=5)
-    with pytest.raises(GekError, match="--min-word-count 5, not 1"):
-        load("added", SMALL, job={"add": True})
+        load("added", PARTS[1], add=True, min_word_count=5)
+    with pytest.raises(GekError, match="--min-word-count 5`, not 1"):
+        load("added", SMALL, add=True)
 
 
 def test_the_same_text_counts_once(load):
@@ -91,7 +94,7 @@ def test_rare_events_are_left_out_only_on_request(load, client):
         ),
         (clause("a=_", "b=_", "c=_"), {}, "no lemma"),
         (SMALL.replace("VERB\tVB", "V\tQ") * 5, {}, "tagged as a verb"),
-        (SMALL, {"min_word_count": 500}, "lower --min-word-count"),
+        (SMALL, {"min_word_count": 500}, "lower `--min-word-count"),
         ("<s>\nHunde\tNN\tHund\nbellen\tVVFIN\tbellen\n</s>\n", {}, "no heads.*--window"),
     ],
     ids=range(7),
@@ -136,25 +139,29 @@ def test_the_sign_of_lmi_is_exact_beyond_float64():
     assert above > 0 == level
 
 
-def test_an_interrupted_load_publishes_nothing_and_resumes(load, database, library, tmp_path):
+def test_an_interrupted_load_publishes_nothing_and_resumes(
+    load, database, library, tmp_path, capsys
+):
     first = load("stopped", SMALL)
     (path := tmp_path / "more.conllu").write_text(PARTS[0])
 
-    def stop_at(name):
-        def stage(reached):
+    class Interrupted(Progress):
+        def stage(self, reached, total=0):
+            super().stage(reached, total)
             if reached == name:
                 raise KeyboardInterrupt
 
-        return stage
-
-    for name in ("Adding up", "Counting events", "Indexing"):
+    asked = Load(paths=path, kb="stopped")
+    for name in ("Adding up", "Counting events", "Indexing"):  # noqa: B007
         with pytest.raises(KeyboardInterrupt):
-            Load(database, "stopped", stage=stop_at(name)).run([path])
+            loading.load(Job(database, "stopped", progress=Interrupted()), asked)
         assert library.open("stopped").version == first
     schemas = database.read("SELECT nspname FROM pg_namespace WHERE nspname LIKE 'gek_v%%'")
     assert len(schemas) == len(catalogue.list_versions(database))
-    version, (file,) = Load(database, "stopped").run([path])
-    assert (version.number, file.tally.seen["resumed"]) == (2, version.sizes["tokens"])
+    capsys.readouterr()
+    version = loading.load(Job(database, "stopped"), asked)
+    assert version.number == 2
+    assert f"Resumed: {version.sizes['tokens']:,} tokens" in capsys.readouterr().err
     assert version.kb_hash == load("unstopped", PARTS[0], min_word_count=5).kb_hash
 
 

@@ -77,7 +77,7 @@ def tagged(load, tmp_path_factory):
     text = "".join(
         "<s>\n" + "".join(f"{w}\t{TAGS[kind(w)]}\t{w}\n" for w in s) + "</s>\n" for s in SENTENCES
     )
-    load("tagged", text, job={"chunk_bytes": 9000}, window=WINDOW, min_word_count=THRESHOLD)
+    load("tagged", text, chunk_bytes=9000, window=WINDOW, min_word_count=THRESHOLD)
     rows = (
         ";".join([w, *(str(RATINGS[n].get(w, "")).replace(".", ",") for n in RATINGS)])
         for w in WORDS

@@ -40,7 +40,7 @@ def test_the_private_server_from_first_start_to_stop(database):
         assert own.read("SHOW listen_addresses") == [("",)] and postmaster.uids().real != 0
         assert stat.S_IMODE(Path(own.server.socket_folder()).stat().st_mode) == 0o700
 
-        client = TestClient(create_app(Library(own, listen=True)), base_url="http://localhost")
+        client = TestClient(create_app(Library(own)), base_url="http://localhost")
         before = client.get("/events?kb=a@1&cue=book").json()
         postmaster.children()[-1].suspend()  # An orphan that cannot notice the crash.
         os.kill(postmaster.pid, signal.SIGKILL)

@@ -21,7 +21,7 @@ def english(database):
 
 
 def test_the_starter_is_what_this_code_counts(database, english, starter, tmp_path):
-    from gek.build.loading import Job
+    from gek.build.job import Job
     from gek_loaders.archive import table_digests
 
     versions = {name: catalogue.find_version(database, name) for name in (english, starter)}

@@ -81,3 +81,20 @@ def test_a_table_large_enough_for_threads_equals_its_small_parts(client, starter
         for table in (items, *(items[i : i + 100] for i in range(0, 500, 100)))
     )
     assert whole == [scw for part in parts for scw in part] and whole.count(None) < 10
+
+
+def test_dense_neighbours_are_pgvectors_once_the_class_mean_is_taken_off(client, library, starter):
+    """A small corpus cannot show this: among a handful of words, nothing is centred."""
+    kb = library.open(starter)
+    rows = kb.database.read(
+        f"""WITH nouns AS (
+            SELECT lemma, l2_normalize(vector) AS unit FROM {kb.schema}.dense_vectors
+            JOIN {kb.schema}.lexemes ON id = lexeme WHERE pos = 'n' AND space = 'dense'
+        ), centred AS (SELECT lemma, unit, unit - (SELECT avg(unit) FROM nouns) AS own FROM nouns)
+        SELECT a.lemma, 1 - (a.own <=> b.own) AS cosine, 1 - (a.unit <=> b.unit)
+        FROM centred a, centred b WHERE b.lemma = 'doctor' ORDER BY cosine DESC OFFSET 1 LIMIT 20"""
+    )
+    found = client.get("/neighbours?word=doctor&space=dense").json()["neighbours"]
+    expected = {lemma: cosine for lemma, cosine, _ in rows}
+    assert {one["lemma"]: one["cosine"] for one in found} == pytest.approx(expected, abs=1e-4)
+    assert all(abs(centred - plain) > 1e-3 for _, centred, plain in rows[:3])

@@ -79,7 +79,7 @@ def test_the_dialect_comes_back(post):
 def test_other_encodings_must_be_named(post):
     data = CLEAN.replace("007", "Öl").encode("cp1252")
     assert (
-        "Line 2" in (detail := post(data, status=422).json()["detail"]) and "--encoding" in detail
+        "Line 2" in (detail := post(data, status=422).json()["detail"]) and "`encoding=cp1252`" in detail
     )
     assert "unknown" in post(CLEAN, encoding="idna", status=422).json()["detail"]
     assert b"\n\xd6l,author" in post(data, encoding="cp1252").content
@@ -96,7 +96,7 @@ def test_other_encodings_must_be_named(post):
         ("subject,verb,verb,object\na,b,c,d", "Both 'verb' (column 2) and 'verb' (column 3)"),
         (CLEAN + "1,a,b,c,d\n", "Line 4 has 5 cells"),
         (CLEAN + '1,"a,b,c\n2,a,b,c\n', "Line 4: a quoted cell"),
-        (workbook(a=GRID, b=GRID), "--sheet"),
+        (workbook(a=GRID, b=GRID), "`sheet`"),
         (workbook(a=GRID)[:300], "not a readable xlsx"),
         ("", "no column"),
     ],

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from gek_loaders.annotation import Overrides, check_labels
 from gek_loaders.errors import CorpusError
 from gek_loaders.manifest import Manifest, Options, Source
 from gek_loaders.parts import CountedFile
-from gek_loaders.reading import Overrides, check_labels
 from gek_loaders.snapshot import COUNTS, Snapshot, content_hash, spilling_database, sum_counts
 from gek_loaders.words import NO_LEMMA
 
@@ -19,22 +19,22 @@ _SURELY_HAS_A_VERB = 500
 def check_file(file: CountedFile, given: Overrides, options: Options) -> None:
     """Refuses a file that was read without error but would add next to nothing."""
     seen, skipped = file.tally.seen, file.tally.skipped
-    if file.reading.layout.head is None and not options.window:
+    if file.annotation.layout.head is None and not options.window:
         raise CorpusError(
             f"{file.name} is tagged but has no heads, and events need a dependency parse. "
-            "Name its head column with --columns, or pass --window 5 for a window space alone."
+            "Name its head column with `--columns`, or pass `--window 5` for a window space alone."
         )
     if given.scheme is None:
-        check_labels(file.name, file.tally.unknown_labels, seen["tokens"], file.reading)
+        check_labels(file.name, file.tally.unknown_labels, seen["tokens"], file.annotation)
     if 2 * skipped[NO_LEMMA] > seen["tokens"]:
         raise CorpusError(
             f"{file.name}: {skipped[NO_LEMMA]:,} of {seen['tokens']:,} tokens have no lemma. "
-            "Events are counted by lemma: run a lemmatiser, or name the column with --columns."
+            "Events are counted by lemma: run a lemmatiser, or name the column with `--columns`."
         )
     if seen["tokens"] >= _SURELY_HAS_A_VERB and not seen["verbs"]:
         raise CorpusError(
             f"{file.name}: no token is tagged as a verb. gek reads UPOS, Penn, TreeTagger and "
-            "STTS tags; if they are in another column, name it with --columns."
+            "STTS tags; if they are in another column, name it with `--columns`."
         )
 
 
@@ -82,16 +82,16 @@ def build_snapshot(
 
 
 def _one_language(files: Sequence[CountedFile], base: Snapshot | None) -> str:
-    examples = {file.reading.lang: file.name for file in files}
+    examples = {file.annotation.lang: file.name for file in files}
     if base:
         examples[base.manifest.options.lang] = "the knowledge base"
     if len(examples) > 1:
         found = ", and ".join(f"{name} is in {lang!r}" for lang, name in examples.items())
-        raise CorpusError(f"{found}. Load each language on its own, or pass --lang.")
+        raise CorpusError(f"{found}. Load each language on its own, or pass `--lang`.")
     return next(iter(examples))
 
 
 def _source(file: CountedFile) -> Source:
-    layout = file.reading.layout
-    scheme = None if layout.head is None else file.reading.scheme_name
+    layout = file.annotation.layout
+    scheme = None if layout.head is None else file.annotation.scheme_name
     return Source(Path(file.name).name, file.sha256, file.tally.seen["tokens"], layout.name, scheme)

@@ -19,7 +19,7 @@ def connect(address: str) -> Iterator[tuple[Executor, int]]:
     try:
         client = distributed.Client(address, timeout=10)
     except (OSError, ValueError) as error:
-        raise CorpusError(f"--scheduler {address}: {error}. Check that it is running.") from None
+        raise CorpusError(f"`--scheduler {address}`: {error}. Check that it is running.") from None
     with client:
         try:
             client.wait_for_workers(1, timeout=_SECONDS_FOR_A_WORKER)

@@ -7,11 +7,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from gek_loaders.annotation import Annotation, build_trees, label_counts, unknown_labels
 from gek_loaders.errors import CorpusError
 from gek_loaders.extract import extract, instances
 from gek_loaders.files import Chunk
 from gek_loaders.manifest import Options
-from gek_loaders.reading import Reading, build_trees, label_counts, unknown_labels
 from gek_loaders.tags import WordClass
 from gek_loaders.tokens import read_tokens
 from gek_loaders.tree import Trees
@@ -37,26 +37,26 @@ class Tally:
 
 
 def count_chunk(
-    chunk: Chunk, reading: Reading, options: Options, skip_bad: bool
+    chunk: Chunk, annotation: Annotation, options: Options, skip_bad: bool
 ) -> tuple[dict[str, pa.Table], Tally]:
     """The chunk's share of each snapshot table, in which a row may repeat."""
-    tokens = read_tokens(chunk, reading.layout)
+    tokens = read_tokens(chunk, annotation.layout)
     if tokens.problems and not skip_bad:
         message = tokens.problems[0].message
-        raise CorpusError(f"{message} To drop malformed sentences, pass --skip-bad.")
+        raise CorpusError(f"{message} To drop malformed sentences, pass `--skip-bad`.")
     tally = Tally(Counter(tokens=len(tokens)), Counter(tokens.skipped))
     if not len(tokens):
         return {}, tally
-    words = read_words(tokens, reading.layout)
+    words = read_words(tokens, annotation.layout)
     frequency = np.bincount(tokens.words.indices)
     tally.skipped += Counter({why: int(frequency[are].sum()) for why, are in words.untidy.items()})
-    trees = build_trees(tokens, words, reading)
-    clauses = extract(trees, direct_only=options.direct_only, marks_agents=reading.marks_agents)
+    trees = build_trees(tokens, words, annotation)
+    clauses = extract(trees, direct_only=options.direct_only, marks_agents=annotation.marks_agents)
     rows = instances(trees, clauses)
-    if reading.layout.head is None:
+    if annotation.layout.head is None:
         rows = rows.slice(0, 0)
     else:
-        tally.unknown_labels = unknown_labels(label_counts(tokens), reading.scheme)
+        tally.unknown_labels = unknown_labels(label_counts(tokens), annotation.scheme)
     tally.seen.update(verbs=len(clauses.core["head"]), instances=len(rows))
     ones = pa.repeat(1, len(rows))
     tables = {"forms": _forms(trees), "instances": rows.append_column("count", ones)}

@@ -22,7 +22,7 @@ class Clauses:
     prep_name: pa.StringArray
     prep_filler: Ints
 
-    def holders(self, verb: int, none: int) -> dict[str, int]:
+    def participants(self, verb: int, none: int) -> dict[str, int]:
         """The token in each role of one verb."""
         held = {role: tokens.item(verb) for role, tokens in self.core.items()}
         for i in range(*np.searchsorted(self.prep_verb, [verb, verb + 1])):

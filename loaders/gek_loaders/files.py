@@ -20,7 +20,7 @@ import pyarrow as pa
 from gek_loaders.errors import CorpusError
 
 STDIN = Path("-")
-NOT_UTF8 = "this is not UTF-8. Name the encoding, such as --encoding latin-1."
+NOT_UTF8 = "this is not UTF-8. Name the encoding, such as `--encoding latin-1`."
 CORPUS_SUFFIXES = (
     *(".conllu", ".conllup", ".cupt", ".conll", ".conllx", ".conll09"),
     *(".vert", ".vrt", ".xml"),
@@ -157,7 +157,7 @@ class CorpusFile:
             data: bytes = self._stream.read(size)
         except UnicodeError as error:
             raise CorpusError(
-                f"{self.name}, line {self._line} or later: {error}. Check --encoding."
+                f"{self.name}, line {self._line} or later: {error}. Check `--encoding`."
             ) from None
         except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
             raise CorpusError(
@@ -180,7 +180,7 @@ def open_corpus(path: Path, encoding: str = "utf-8") -> Iterator[CorpusFile]:
         is_utf8 = codecs.lookup(encoding).name == "utf-8"
         raw = sys.stdin.buffer if path == STDIN else path.open("rb")
     except LookupError:
-        raise CorpusError(f"--encoding {encoding}: no such encoding. Try latin-1.") from None
+        raise CorpusError(f"`--encoding {encoding}`: no such encoding. Try latin-1.") from None
     except OSError as error:
         raise CorpusError(f"{path}: {error.strerror}. Check that you may read it.") from None
     with raw:
@@ -196,3 +196,7 @@ def open_text(path: Path, encoding: str) -> Iterator[tuple[Iterator[str], Callab
     """The lines of a raw text, and a function that says how many stored bytes were read."""
     with open_corpus(path, encoding) as file:
         yield file.lines(), lambda: file.position
+
+
+def total_size(files: Sequence[Path]) -> int:
+    return sum(file.stat().st_size for file in files if file.is_file())

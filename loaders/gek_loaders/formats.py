@@ -40,7 +40,7 @@ _COLUMN_NAMES = {
     "deprel": "label",
 }  # fmt: skip
 _COLUMNS_HELP = (
-    "Name the columns in order, such as --columns form,lemma,pos,id,head,label; "
+    "Name the columns in order, such as `--columns form,lemma,pos,id,head,label`; "
     "xpos and feats are optional, and any other name skips a column."
 )
 _PLUS_HEADER = re.compile(r"#\s*global\.columns\s*=(.*)")
@@ -96,9 +96,9 @@ def recognise_format(sample: Chunk, name: str | None, columns: Sequence[str]) ->
     """The format of a file from its first lines, unless `name` or `columns` say."""
     file = sample.file
     if name is not None and name not in _FORMATS:
-        raise CorpusError(f"--format {name}: choose from {', '.join(FORMAT_NAMES)}.")
+        raise CorpusError(f"`--format {name}`: choose from {', '.join(FORMAT_NAMES)}.")
     if b"\0\t\0" in sample.data:
-        raise CorpusError(f"{file}, line 1: this is not UTF-8. Try --encoding utf-16.")
+        raise CorpusError(f"{file}, line 1: this is not UTF-8. Try `--encoding utf-16`.")
     if b"\r" in sample.data.rstrip() and b"\n" not in sample.data:
         raise CorpusError(f"{file}, line 1: the lines end in CR alone. Save it with LF or CRLF.")
     text = sample.data[: 1 << 15].decode(errors="replace").replace("\ufeff", "")
@@ -127,7 +127,7 @@ def _name_of(rows: Sequence[Row], has_markup: bool, file: str) -> str:
     if not _mostly(rows, 0, lambda field: field[:1].isdigit()):
         raise CorpusError(
             f"{file}, line 1: the lines do not start with token numbers, and there are no <s> "
-            f"lines. Pass --format ({', '.join(FORMAT_NAMES)}) or --columns."
+            f"lines. Pass `--format` ({', '.join(FORMAT_NAMES)}) or `--columns`."
         )
     if _mostly(rows, 11, bool) and not _mostly(rows, 6) and (_mostly(rows, 8) or _mostly(rows, 9)):
         return "conll2009"

@@ -12,10 +12,10 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
+from gek_loaders.annotation import Annotation, Overrides, recognise
 from gek_loaders.count import Tally, count_chunk
 from gek_loaders.files import Chunk, open_corpus
 from gek_loaders.manifest import GEK_VERSION, Options
-from gek_loaders.reading import Overrides, Reading, recognise
 
 CHUNK_BYTES = 8 << 20
 
@@ -28,7 +28,7 @@ def usable_cores() -> int:
 @dataclass
 class CountedFile:
     name: str
-    reading: Reading
+    annotation: Annotation
     sha256: str = ""
     tally: Tally = field(default_factory=Tally)
     #: Each part is a file per table, named `<part>.<table>.parquet`.
@@ -49,8 +49,8 @@ class Counting:
     cluster: Executor | None = None
     #: Called with each further number of bytes read.
     advance: Callable[[int], None] = lambda n_bytes: None
-    #: Called with each file's name and reading, as soon as that is known.
-    recognised: Callable[[str, Reading], None] = lambda name, reading: None
+    #: Called with each file's name and annotation, as soon as that is known.
+    recognised: Callable[[str, Annotation], None] = lambda name, annotation: None
 
     def run(self, files: Sequence[Path]) -> list[CountedFile]:
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -64,19 +64,19 @@ class Counting:
 
     def _count_file(self, path: Path, pool: Executor) -> CountedFile:
         with open_corpus(path, self.given.encoding) as file:
-            counted = CountedFile(file.name, reading := recognise(file.sample, self.given))
-            self.recognised(file.name, reading)
+            counted = CountedFile(file.name, annotation := recognise(file.sample, self.given))
+            self.recognised(file.name, annotation)
             futures: list[Future[Tally]] = []
             failed, position = threading.Event(), 0
             for chunk in file.chunks(self.chunk_bytes):
                 if failed.is_set() or self._stopped.is_set():
                     break
                 identity = (file.name, file.sha256, chunk.first_line, len(chunk.data))
-                settings = (reading, self.options, self.skip_bad, GEK_VERSION)
+                settings = (annotation, self.options, self.skip_bad, GEK_VERSION)
                 part = self.folder / hashlib.sha256(repr((identity, settings)).encode()).hexdigest()
                 counted.parts.append(part)
                 self._room.acquire()
-                futures.append(pool.submit(self._count_part, chunk, reading, part, failed))
+                futures.append(pool.submit(self._count_part, chunk, annotation, part, failed))
                 self.advance(file.position - position)
                 position = file.position
             for future in futures:
@@ -85,7 +85,7 @@ class Counting:
         return counted
 
     def _count_part(
-        self, chunk: Chunk, reading: Reading, part: Path, failed: threading.Event
+        self, chunk: Chunk, annotation: Annotation, part: Path, failed: threading.Event
     ) -> Tally:
         try:
             done = part.with_suffix(".json")
@@ -93,7 +93,7 @@ class Counting:
                 tally = Tally(*map(Counter, json.loads(done.read_text())))
                 tally.seen["resumed"] = tally.seen["tokens"]
                 return tally
-            job = (chunk, reading, replace(self.options, lang=reading.lang), self.skip_bad)
+            job = (chunk, annotation, replace(self.options, lang=annotation.lang), self.skip_bad)
             tables, tally = (
                 self.cluster.submit(count_chunk, *job).result()
                 if self.cluster

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from gek_loaders import text
+from gek_loaders.annotation import Overrides, build_trees, recognise
 from gek_loaders.extract import extract
 from gek_loaders.files import Chunk
-from gek_loaders.reading import Overrides, build_trees, recognise
 from gek_loaders.tags import WordClass
 from gek_loaders.tokens import read_tokens
 from gek_loaders.tree import Rel
@@ -50,10 +50,10 @@ def read_sentences(texts: Sequence[str], pipeline: str, lang: str) -> list[Sente
     position = [n for _, spaces in parsed for n in np.cumsum([0, *spaces])[:-1].tolist()]
     chunk = Chunk("".join(conllu for conllu, _ in parsed).encode(), "the sentences", 1)
     labels = text.load_pipeline(pipeline).get_pipe("parser").labels
-    reading = recognise(_sample_of(labels), Overrides(format="conllu", lang=lang))
-    tokens = read_tokens(chunk, reading.layout)
-    trees = build_trees(tokens, read_words(tokens, reading.layout), reading)
-    clauses = extract(trees, direct_only=False, marks_agents=reading.marks_agents)
+    annotation = recognise(_sample_of(labels), Overrides(format="conllu", lang=lang))
+    tokens = read_tokens(chunk, annotation.layout)
+    trees = build_trees(tokens, read_words(tokens, annotation.layout), annotation)
+    clauses = extract(trees, direct_only=False, marks_agents=annotation.marks_agents)
     lemmas, classes = trees.words.lemma.take(trees.word).to_pylist(), trees.word_class.tolist()
 
     def mention(token: int) -> Mention:
@@ -63,7 +63,7 @@ def read_sentences(texts: Sequence[str], pipeline: str, lang: str) -> list[Sente
         sentence = sentences[owner[verb]]
         if trees.head[verb] == trees.none and not sentence.main:
             sentence.main = len(sentence.events)
-        held = clauses.holders(row, trees.none)
+        held = clauses.participants(row, trees.none)
         sentence.events.append({role: mention(token) for role, token in held.items()})
     phrases = np.append(
         trees.where(Rel.SUBJ, Rel.SUBJ_PASS), np.flatnonzero(tokens.head == trees.none)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from gek.errors import GekError
-from gek.requests.parameters import Shift
+from gek.requests.questions import Shift
 from gek.store.knowledge import KnowledgeBase
 from gek.store.lexicon import ANY_CLASS, NO_LEXEME
-from gek.tables.table import Table
+from gek.tables.table import Dialect, Table
 from gek_loaders.languages import fold
 from gek_loaders.tags import pos_named
 
@@ -29,7 +29,7 @@ def affix_pairs(kb: KnowledgeBase, asked: Shift) -> Table:
     """Pairs by spelling alone. A prefix keeps the word class; a suffix may change it."""
     prefix, suffix = (fold(affix or "").strip(" -") for affix in (asked.prefix, asked.suffix))
     if not prefix and not suffix:
-        raise GekError("Give a table of `base` and `derived`, or a `prefix` or `suffix`.")
+        raise GekError("Give a table of `base` and `derived`, or `--prefix` or `--suffix`.")
     lexicon, records = kb.lexicon, []
     for pos in pos_named(asked.pos or "") or ANY_CLASS:
         for lexeme in lexicon.starting_with(prefix, pos):
@@ -44,6 +44,7 @@ def affix_pairs(kb: KnowledgeBase, asked: Shift) -> Table:
             )
             if base := next(bases, None):
                 records.append({"base": base, "derived": lemma, "pos": pos})
-    table = Table.of(records, ("base", "derived", "pos"))
-    table.lines = range(1, len(records) + 1)
+    table = Table([], [], Dialect("json"), range(1, len(records) + 1))
+    for name in ("base", "derived", "pos"):
+        table.add(name, [record[name] for record in records])
     return table

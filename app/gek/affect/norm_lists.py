@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from gek.errors import GekError
-from gek.tables.columns import plain
+from gek.requests.columns import plain
 from gek.tables.numbers import number, numbers
 from gek.tables.read import cell_text, read_rows, table_from_rows
 from gek.tables.table import Table
@@ -93,7 +93,7 @@ class NormReader:
         """By norm, the rating of each `word`, or `word<tab>pos`."""
         merged = {norm: self._merge(norm, values) for norm, values in self._values.items()}
         if empty := [norm for norm, ratings in merged.items() if not ratings]:
-            raise GekError(f"No word has a {empty[0]} rating. Check --column.")
+            raise GekError(f"No word has a {empty[0]} rating. Check `--column`.")
         return merged
 
     def _merge(
@@ -178,7 +178,7 @@ def _locate(table: Table, has_header: bool, mapped: Sequence[str]) -> dict[str, 
     for text in mapped:
         name, _, columns = text.partition("=")
         if not _NORM_NAME.fullmatch(name := plain(name)) or not columns.strip():
-            raise GekError(f"--column: write {text!r} as NORM=COLUMN, such as valence=EMO_MEAN.")
+            raise GekError(f"`--column`: write {text!r} as NORM=COLUMN, such as valence=EMO_MEAN.")
         wanted = [columns] if columns in table.header else columns.split(",")
         places[name] = [_place(table, one) for one in wanted]
     numeric = [i for i, column in enumerate(table.columns) if _is_numeric(column[:200])]
@@ -200,7 +200,7 @@ def _locate(table: Table, has_header: bool, mapped: Sequence[str]) -> dict[str, 
         )
         raise GekError(
             f"It is not clear which columns to read. They are {', '.join(listed)}. Name them, by "
-            "header or by number, as in --column word=1 --column valence=2."
+            "header or by number, as in `--column word=1` `--column valence=2`."
         )
     return places
 
@@ -222,7 +222,7 @@ def _place(table: Table, name: str) -> int:
     if name.strip().isdecimal() and 1 <= int(name) <= len(table.header):
         return int(name) - 1
     listed = ", ".join(f"{i + 1}: {header!r}" for i, header in enumerate(table.header))
-    raise GekError(f"--column: {name!r} names no single column. They are {listed}.")
+    raise GekError(f"`--column`: {name!r} names no single column. They are {listed}.")
 
 
 def _polarity_of_list(name: str, table: Table) -> str:

@@ -7,7 +7,7 @@ import orjson
 from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 
-from gek.errors import GekError
+from gek.errors import GekError, worded
 
 MEDIA_TYPE = "application/problem+json"
 SCHEMA = {
@@ -28,10 +28,15 @@ def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) 
     return Response(orjson.dumps(body | {"detail": detail}), status, headers, MEDIA_TYPE)
 
 
+def caller(request: Request) -> str:
+    """The Python and R clients ask for messages that name parameters as keywords."""
+    return "keywords" if request.headers.get("gek-caller") == "keywords" else "http"
+
+
 def answer_errors(app: FastAPI) -> None:
     @app.exception_handler(GekError)
     async def refused(request: Request, error: GekError) -> Response:
-        return problem(error.status, str(error))
+        return problem(error.status, worded(str(error), caller(request)))
 
     @app.exception_handler(HTTPException)
     async def unrouted(request: Request, error: HTTPException) -> Response:

@@ -8,19 +8,19 @@ from typing import Any
 import anyio
 import anyio.to_process
 import anyio.to_thread
-from fastapi import FastAPI, Response
+from fastapi import FastAPI, Request, Response
 
 from gek.errors import LimitError
+from gek.requests.parameters import Parameters, Question
 from gek.settings import settings
 from gek.store.database import Database
 from gek.store.library import Library
 
 #: Effort is in bytes of a plain table of triples, which take about a microsecond each.
-_INSTANT, _BRIEF, _LONG = 256, 1 << 16, 1 << 21
+_BRIEF, _LONG = 1 << 16, 1 << 21
 #: A ranking, a parse, an explanation or a workbook makes a row about so many times as costly.
 _COSTLY = 20
-#: These may also need a slot table that is not in the cache yet.
-_COSTLY_WORDS = re.compile(rb"sentence|satz|also|prep|explain|xlsx|^PK", re.IGNORECASE)
+_COSTLY_WORDS = re.compile(rb"sentence|satz|^PK", re.IGNORECASE)
 
 
 def add_queues(app: FastAPI) -> None:
@@ -28,18 +28,18 @@ def add_queues(app: FastAPI) -> None:
     app.state.tables, app.state.large_tables = anyio.CapacityLimiter(2), anyio.CapacityLimiter(1)
 
 
-def effort(is_quick: bool, query_string: bytes, body: bytes) -> int:
-    if is_quick and not _COSTLY_WORDS.search(body[:_INSTANT] + query_string):
+def effort(asked: Parameters, body: bytes, format: str | None) -> int:
+    is_quick = isinstance(asked, Question) and asked.is_quick and not asked.explain
+    if is_quick and format != "xlsx" and not _COSTLY_WORDS.search(body, 0, 256):
         return len(body)
-    return _COSTLY * (len(body) + _INSTANT)
+    return _COSTLY * len(body)
 
 
 async def run(
-    app: FastAPI, library: Library, effort: int, work: Callable[..., Response], *arguments: Any
+    request: Request, library: Library, effort: int, work: Callable[..., Response], *arguments: Any
 ) -> Response:
-    """Calls `work(library, *arguments)` here, in a thread, or in a process of its own."""
-    if effort <= _INSTANT and library.database.server:
-        return work(library, *arguments)  # That is quicker than handing it to a thread.
+    """Calls `work(library, *arguments)` in a thread, or in a process of its own."""
+    app = request.app
     if effort <= _LONG:
         limiter = app.state.tables if effort > _BRIEF else None
         return await anyio.to_thread.run_sync(work, library, *arguments, limiter=limiter)

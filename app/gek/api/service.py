@@ -9,12 +9,10 @@ from fastapi import FastAPI, Request, Response
 
 from gek.api import pages, problems, routes, scheduling
 from gek.api.access import Access
-from gek.api.query import Query
 from gek.errors import GekError
-from gek.questions.cite import citation
 from gek.requests import run
-from gek.requests.parameters import Citation, Tabular
-from gek.requests.questions import LOOKUPS, QUESTIONS
+from gek.requests.parameters import OfKnowledgeBase
+from gek.requests.questions import LOOKUPS, QUESTIONS, Cite, CovertEvent, Evaluate, SemComp
 from gek.settings import settings
 from gek.store import catalogue, norms
 from gek.store.database import Database
@@ -24,7 +22,7 @@ from gek_loaders.manifest import GEK_VERSION
 
 
 def create_app(library: Library | None = None) -> FastAPI:
-    library = library or Library(Database(settings(), timed=True), listen=True)
+    library = library or Library(Database(settings(), timed=True))
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -51,10 +49,9 @@ def create_app(library: Library | None = None) -> FastAPI:
     async def health() -> Response:
         return routes.json_response({"status": "ok"})
 
-    for question in QUESTIONS.values():
-        routes.add_question(app, library, question)
-    for lookup in LOOKUPS.values():
-        routes.add_lookup(app, library, lookup)
+    kinds: tuple[type[OfKnowledgeBase], ...] = (*QUESTIONS, *LOOKUPS, Evaluate, Cite)
+    for kind in kinds:
+        routes.add_route(app, library, kind)
 
     @app.get("/kbs", summary="Every version of every knowledge base.")
     def kbs() -> Response:
@@ -64,21 +61,12 @@ def create_app(library: Library | None = None) -> FastAPI:
     def norm_lists() -> Response:
         return routes.json_response(norms.describe_norms(library.database))
 
-    cited, columns = Query(Citation), Query(Tabular)
-
-    @app.get("/cite", summary="A methods paragraph and BibTeX.", **routes.described(cited))
-    def cite(request: Request) -> Response:
-        asked = cited.parse(request.scope["query_string"])
-        version = library.open(asked.kb).version
-        return routes.json_response({"citation": citation(version, [asked.model], asked.k)})
-
     @app.post("/columns", include_in_schema=False)
     async def table_columns(request: Request) -> Response:
         """For the workbench: a table's headers, and those that /semcomp would read."""
-        asked, body = columns.parse(request.scope["query_string"]), await routes.read_body(request)
-
-        effort = scheduling.effort(False, b"", body)
-        return await scheduling.run(app, library, effort, _table_columns, body, asked)
+        (asked, _), body = routes.read_query(SemComp, request), await routes.read_body(request)
+        effort = scheduling.effort(asked, body, None)
+        return await scheduling.run(request, library, effort, _table_columns, asked, body)
 
     @app.get("/ready", summary="Whether the database answers.")
     def ready() -> Response:
@@ -89,13 +77,12 @@ def create_app(library: Library | None = None) -> FastAPI:
     return app
 
 
-def _table_columns(library: Library, body: bytes, asked: Tabular) -> Response:
-    return routes.json_response(run.table_columns(QUESTIONS["semcomp"], body, asked))
+def _table_columns(library: Library, asked: SemComp, body: bytes) -> Response:
+    return routes.json_response(run.table_columns(asked, body))
 
 
 def _warm(library: Library) -> None:
     """Opens the default knowledge base, so that the first request does not wait for it."""
     with suppress(GekError):
         library.open(None).warm()
-        question = QUESTIONS["covert-event"]
-        run.score(library, question, Table.of([question.example]), question.parameters())
+        run.score(library, CovertEvent(), Table.of([dict(CovertEvent.example)]))

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from gek.model.arrays import Floats, Ints, ranges
-from gek.model.association import Holders
+from gek.model.association import RoleFillers
 from gek.store import encoding
 from gek.store.encoding import LEXEME_BITS, LEXEME_MASK, MAX_PARTICIPANTS
 from gek.build.vocabulary import NOBODY, Block
@@ -26,7 +26,7 @@ def instances_per_lexeme(block: Block, n_lexemes: int) -> Floats:
     return np.bincount(lexemes[rows, places], block.seen[rows], n_lexemes).astype(np.float64)
 
 
-def holders_by_role(block: Block) -> dict[int, Holders]:
+def fillers_by_role(block: Block) -> dict[int, RoleFillers]:
     rows, places = np.nonzero(block.participants != NOBODY)
     participants = block.participants[rows, places]
     order = _stable_order(participants >> LEXEME_BITS)
@@ -34,14 +34,14 @@ def holders_by_role(block: Block) -> dict[int, Holders]:
     roles = participants >> LEXEME_BITS
     starts = np.flatnonzero(np.diff(roles, prepend=-1))
     return {
-        int(roles[start]): Holders(
+        int(roles[start]): RoleFillers(
             rows[start:end], participants[start:end] & LEXEME_MASK, block.seen[rows[start:end]]
         )
         for start, end in zip(starts, np.append(starts, len(roles))[1:], strict=True)
     }
 
 
-def holder_rows(number: int, by_role: dict[int, Holders]) -> pa.RecordBatch:
+def filler_rows(number: int, by_role: dict[int, RoleFillers]) -> pa.RecordBatch:
     columns = [
         pa.array([array.astype("<i4").tobytes() for array in arrays], pa.binary())
         for arrays in zip(*by_role.values(), strict=True)

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from gek.errors import GekError
 from gek.model import adaptive, scenes
-from gek.model.association import Table
+from gek.model.association import Matrix
 from gek.model.network import Network, Weights
 from gek.model.roles import CORE
 from gek.model.training import Instances, Recipe, train
@@ -22,7 +22,7 @@ from gek.store.database import Database
 from gek.store.encoding import LEXEME_BITS, LEXEME_MASK
 from gek.store.knowledge import KnowledgeBase
 from gek.store.lexicon import EVENT_CLASSES
-from gek.build.loading import Job
+from gek.build.job import Job
 from gek.build.vocabulary import NOBODY, read_vocabulary
 from gek_loaders.archive import table_digests
 from gek_loaders.manifest import FORMAT_VERSION
@@ -35,9 +35,7 @@ _NETWORK_ROLES = 32
 _MAX_INSTANCES = 12_000_000
 
 
-def train_version(
-    job: Job, seed: int, advance: Callable[[float], None], windows: str | None = None
-) -> Version:
+def train_version(job: Job, seed: int, windows: str | None = None) -> Version:
     """`windows` names the knowledge base whose window space to use, if not the trained one's."""
     with job.workspace() as folder:
         kb = _newest(job.database, job.name)
@@ -46,12 +44,12 @@ def train_version(
         contexts = _window_rows(kb, source) if windows or "window" in kb.version.spaces else None
         snapshot, recipe = job.unpack(kb.version, folder / "snapshot"), Recipe()
         data, roles = _instances(snapshot, job.memory, seed)
-        job.stage("Finding scenes")
+        job.progress.stage("Finding scenes")
         tokens = kb.lexicon.tokens[: kb.lexicon.span("v").stop]
-        scene = scenes.scene_vectors(scenes.company(data, len(tokens)), contexts, tokens, seed)
-        job.stage("Training")
-        network = train(data, len(tokens), _NETWORK_ROLES, recipe, seed, advance)
-        dense = scenes.steadied(
+        scene = scenes.scene_vectors(scenes.cooccurrence(data, len(tokens)), contexts, tokens, seed)
+        job.progress.stage("Training", total=1)
+        network = train(data, len(tokens), _NETWORK_ROLES, recipe, seed, job.progress.advance)
+        dense = scenes.smoothed(
             network.embedding, scene, data, [*map(kb.lexicon.span, EVENT_CLASSES)]
         )
         tables = {
@@ -68,25 +66,25 @@ def _newest(database: Database, name: str) -> KnowledgeBase:
     return KnowledgeBase(database, catalogue.find_version(database, name))
 
 
-def _window_rows(kb: KnowledgeBase, source: KnowledgeBase) -> Table:
+def _window_rows(kb: KnowledgeBase, source: KnowledgeBase) -> Matrix:
     """The window vector that `source` has for each noun and verb of `kb`, or an empty row."""
     if source.language != kb.language:
-        raise GekError(f"--windows: {source.version} and {kb.version} differ in language.")
+        raise GekError(f"`--windows`: {source.version} and {kb.version} differ in language.")
     space, lexicon = source.window_space, kb.lexicon
     start = np.append(space.start, space.start[-1])  # NO_LEXEME picks this last, empty row.
-    vectors = Table((space.weight.astype(np.float32), space.dimension, start))
+    vectors = Matrix((space.weight.astype(np.float32), space.dimension, start))
     rows = [
         source.lexicon.find(lexicon.lemmas[i], pos)
         for pos in EVENT_CLASSES
         for i in lexicon.span(pos)
     ]
-    return Table(vectors[np.array(rows)])
+    return Matrix(vectors[np.array(rows)])
 
 
 def import_vectors(job: Job, path: Path) -> Version:
     with job.workspace() as folder:
         kb = _newest(job.database, job.name)
-        job.stage("Reading vectors")
+        job.progress.stage("Reading vectors")
         lexicon = kb.lexicon
         words = [(lemma, lexicon.pos(i)) for i, lemma in enumerate(lexicon.lemmas)]
         vectors = read_vectors(path, words, folder)

@@ -13,7 +13,7 @@ from sqlalchemy.dialects.postgresql import insert
 
 from gek.errors import GekError
 from gek.model import association
-from gek.model.association import VECTOR_ROLES, Holders
+from gek.model.association import VECTOR_ROLES, RoleFillers
 from gek.model.roles import role_numbers
 from gek.build import event_rows
 from gek.store import catalogue, encoding, schema
@@ -22,6 +22,7 @@ from gek.store.copying import Writer, writing
 from gek.store.database import Database
 from gek.build.vector_rows import matrix_rows, window_rows
 from gek.build.vocabulary import Vocabulary, form_rows, read_vocabulary
+from gek_migrations.formats import complete_format_1
 from gek_loaders.manifest import DENSE_SPACES
 from gek_loaders.snapshot import Snapshot, spilling_database
 
@@ -73,13 +74,14 @@ def publish(
                 published=sa.func.clock_timestamp(),
             )
         )
+        complete_format_1(connection)
     return catalogue.get_version(database, version_id)
 
 
 def _write_instances(
     writer: Writer, snapshot: Snapshot, vocabulary: Vocabulary, work: duckdb.DuckDBPyConnection
 ) -> dict[str, int]:
-    """Writes what follows from whole instances: holders, f(w) and the vectors."""
+    """Writes what follows from whole instances: their fillers, f(w) and the vectors."""
     n_lexemes, n_instances, n_verbs = len(vocabulary.lexemes), 0, 0
     per_lexeme = np.zeros(n_lexemes)
     slot_tables = [association.slot_table([], n_lexemes) for _ in VECTOR_ROLES]
@@ -87,15 +89,15 @@ def _write_instances(
     for number, batch in enumerate(snapshot.batches("instances")):
         block = vocabulary.block(batch)
         n_verbs += int(batch["count"].to_numpy().sum())
-        if not (by_role := event_rows.holders_by_role(block)):
+        if not (by_role := event_rows.fillers_by_role(block)):
             continue
-        writer.copy(schema.holders, [event_rows.holder_rows(number, by_role)])
+        writer.copy(schema.role_fillers, [event_rows.filler_rows(number, by_role)])
         event_rows.add_instances(work, block)
         n_instances += int(block.seen.sum())
         per_lexeme += event_rows.instances_per_lexeme(block, n_lexemes)
         for i, role in enumerate(VECTOR_ROLES):
             members = role_numbers(role, vocabulary.roles)
-            fillers = Holders.joined([by_role[m] for m in members if m in by_role])
+            fillers = RoleFillers.joined([by_role[m] for m in members if m in by_role])
             slot_tables[i] = slot_tables[i] + association.slot_table(
                 [(by_role[0], fillers)], n_lexemes
             )
@@ -130,7 +132,7 @@ def _write_windows(
     if not n_rows:
         raise GekError(
             "No two words keep each other company, so nothing was published. For a small corpus, "
-            "lower --min-word-count; otherwise check its tags with `gek inspect`."
+            "lower `--min-word-count`; otherwise check its tags with `gek inspect`."
         )
 
 
@@ -171,9 +173,9 @@ def _next_number(connection: sa.Connection, name: str, base: Version | None) -> 
 def _why_no_events(snapshot: Snapshot, sizes: dict[str, int]) -> str:
     options = snapshot.manifest.options
     causes = [f"{count:,} {why}" for why, count in snapshot.manifest.skipped.items()]
-    thresholds = f"--min-word-count from {options.min_word_count}"
+    thresholds = f"`--min-word-count` from {options.min_word_count}"
     if options.min_event_count > 1:
-        thresholds += f" or --min-event-count from {options.min_event_count}"
+        thresholds += f" or `--min-event-count` from {options.min_event_count}"
     return (
         f"No events, so nothing was published: in {sizes['tokens']:,} tokens, no verb has a noun "
         f"or verb as its argument among the {sizes['lexemes']:,} lexemes. For a small corpus, "

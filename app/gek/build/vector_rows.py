@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gek.model.arrays import Floats, Ints
-from gek.model.association import Table, ppmi
+from gek.model.association import Matrix, ppmi
 from gek.store import encoding
 from gek.build.vocabulary import Vocabulary
 from gek_loaders.snapshot import BATCH_ROWS, Snapshot
@@ -46,7 +46,7 @@ def window_rows(
     work.execute("DROP TABLE cells")
 
 
-def matrix_rows(vectors: Table) -> Iterator[pa.RecordBatch]:
+def matrix_rows(vectors: Matrix) -> Iterator[pa.RecordBatch]:
     n_lexemes, n_dimensions = vectors.shape
     next_part = np.zeros(n_lexemes, np.int64)
     for start in range(0, vectors.nnz, BATCH_ROWS):

@@ -91,7 +91,7 @@ def read_vocabulary(snapshot: Snapshot, work: duckdb.DuckDBPyConnection) -> Voca
     pos = pa.array(list(CLASS_OF)).take(pc.index_in(lexemes["word_class"], pa.array(classes)))
     lexemes = lexemes.set_column(2, "pos", pos)
     if len(lexemes) >= LEXEME_MASK:
-        raise GekError(f"More than {LEXEME_MASK:,} lexemes. Raise --min-word-count.")
+        raise GekError(f"More than {LEXEME_MASK:,} lexemes. Raise `--min-word-count`.")
     prepositions = work.sql(
         """SELECT DISTINCT unnest(string_split(preps, chr(9))[1:-1:2]) AS name
         FROM counted_instances WHERE preps <> '' ORDER BY name"""

@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gek.cli import corpora, terminal
+from gek.cli import terminal
+from gek.cli.options import add_command
+from gek.requests.corpora import CorpusFiles
 
 if TYPE_CHECKING:
     from gek_loaders.inspection import Inspection
@@ -20,53 +22,48 @@ _LATER_STAGES = 0.9
 _DISK_BYTES_PER_TOKEN = 30
 
 
-@app.command()
 def inspect(
-    paths: corpora.Paths,
+    asked: CorpusFiles,
     sentences: Annotated[int, typer.Option(min=0, help="How many sentences to show.")] = 5,
-    direct_only: corpora.DirectOnly = False,
-    window: Annotated[int, typer.Option(min=0, max=50, help="As for `gek load`.")] = 0,
-    format: corpora.Format = None,
-    columns: corpora.Columns = None,
-    scheme: corpora.Scheme = None,
-    lang: corpora.Lang = None,
-    encoding: corpora.Encoding = "utf-8",
 ) -> None:
     """Show what a load would see: format, scheme, sample events and problems."""
-    from gek_loaders.files import find_files
+    from gek.build.loading import overrides
+    from gek_loaders.files import find_files, total_size
     from gek_loaders.inspection import inspect_file
     from gek_loaders.manifest import Options
     from gek_loaders.parts import usable_cores
 
-    given = corpora.overrides(format, columns, scheme, lang, encoding)
-    files, _ = find_files(paths)
+    given, (files, _) = overrides(asked), find_files(asked.files)
     looked_at = files[:: -(-len(files) // _MAX_FILES)]
-    options = Options(direct_only=direct_only, window=window)
+    options = Options(direct_only=asked.direct_only, window=asked.window)
     found = [inspect_file(path, given, options, sentences) for path in looked_at]
     lines = [
         line for path, one in zip(looked_at, found, strict=True) for line in _describe(path, one)
     ]
     if all(one.tokens_estimated for one in found):
-        share = (corpora.total_size(files) or 1) / (corpora.total_size(looked_at) or 1)
+        share = (total_size(files) or 1) / (total_size(looked_at) or 1)
         tokens = sum(one.tokens_estimated or 0 for one in found) * share
         rate = min(one.seconds_per_token for one in found if one.tokens_read)
         seconds = 2 + tokens * min(rate, 2e-6) * (1 / usable_cores() + _LATER_STAGES)
-        disk = tokens * _DISK_BYTES_PER_TOKEN * (1.5 if window else 1)
+        disk = tokens * _DISK_BYTES_PER_TOKEN * (1.5 if asked.window else 1)
         duration = f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:.0f} min"
         lines.append(
             f"Expected for {len(files):,} file{'s' * (len(files) > 1)}: about {tokens:,.0f} tokens, "
             f"{duration} and {max(disk / 1e6, 1):,.0f} MB of disk."
         )
-    print(terminal.printable("\n".join(lines)))
+    terminal.report(*lines)
     if any(one.problems for one in found):
         raise typer.Exit(1)
+
+
+add_command(app, CorpusFiles, inspect, "inspect")
 
 
 def _describe(path: Path, found: "Inspection") -> list[str]:
     extent = "all" if found.is_whole else "the first"
     unknown = ", ".join(label for label, _ in found.unknown_labels.most_common(8))
     lines = [
-        f"{path}: {found.reading.describe()}",
+        f"{path}: {found.annotation.describe()}",
         f"  Read {extent} {found.tokens_read:,} tokens. Unknown labels: "
         f"{found.unknown_labels.total() / max(found.tokens_read, 1):.1%} {unknown}".rstrip(),
         *(f"  Skipped: {count:,} {why}" for why, count in found.skipped.items()),

@@ -1,15 +1,20 @@
 """Commands that manage knowledge bases and move them between machines."""
 
-import sys
 import time
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gek.cli import corpora, terminal
-from gek.errors import GekError
+from gek.cli import terminal
+from gek.cli.options import add_command
+from gek.requests.corpora import NewVersion
 from gek.requests.parameters import DEFAULT_K, ModelName
+from gek.requests.questions import Cite
+from gek.tables.files import check_output, replacing
+
+if TYPE_CHECKING:
+    from gek.store.catalogue import Version
 
 app = typer.Typer()
 kb = typer.Typer(no_args_is_help=True)
@@ -17,7 +22,6 @@ app.add_typer(kb, name="kb", help="List, show, cite and drop knowledge bases.")
 
 Name = Annotated[str, typer.Argument(help="NAME or NAME@VERSION.")]
 NameOrDefault = Annotated[str | None, typer.Argument(help="NAME or NAME@VERSION.")]
-Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
 
 
 @kb.command("list")
@@ -28,11 +32,10 @@ def list_() -> None:
 
     table = Table.of(catalogue.describe_versions(terminal.open_database()), ["kb"])
     if not len(table):
-        terminal.say("No knowledge base yet. The first question publishes `starter`.")
-    if sys.stdout.isatty():
-        terminal.show(table, set(table.header) - {"kb", "kb_hash", "tokens", "lang", "default"})
-    else:
-        terminal.emit_table(table, "csv", None)
+        terminal.inform("No knowledge base yet. The first question publishes `starter`.")
+    terminal.deliver(
+        table, hidden=set(table.header) - {"kb", "kb_hash", "tokens", "lang", "default"}
+    )
 
 
 @kb.command()
@@ -43,7 +46,7 @@ def show(name: NameOrDefault = None) -> None:
     lines = [
         f"{version} (hash {version.kb_hash}), counted by gek {manifest['gek_version']}, "
         f"published {version.published:%Y-%m-%d %H:%M}",
-        *corpora.describe_sizes(version),
+        *describe_sizes(version),
         "Options: " + ", ".join(f"{key}={value}" for key, value in version.options.items()),
         "Sources:",
         *(
@@ -52,19 +55,20 @@ def show(name: NameOrDefault = None) -> None:
         ),
         manifest["credit"],
     ]
-    print(terminal.printable("\n".join(lines).rstrip()))
+    terminal.report(*filter(None, lines))
 
 
 @kb.command()
 def cite(
     name: NameOrDefault = None,
     model: Annotated[ModelName, typer.Option(help="The model to describe.")] = "paper",
-    k: Annotated[int, typer.Option("-k", min=1, help="The fillers in a prototype.")] = DEFAULT_K,
+    k: Annotated[int, typer.Option("-k", "--k", help="The fillers in a prototype.")] = DEFAULT_K,
 ) -> None:
     """Print a methods paragraph and BibTeX."""
-    from gek.questions.cite import citation
+    from gek.requests.run import look_up
 
-    print(terminal.printable(citation(terminal.open_library(name).open(name).version, [model], k)))
+    asked = Cite.parse({"kb": name, "model": model, "k": k})
+    terminal.report(look_up(terminal.open_library(name), asked)["citation"])
 
 
 @kb.command()
@@ -77,29 +81,22 @@ def default(name: NameOrDefault = None) -> None:
         print(library.open(None).version)
         return
     catalogue.set_default(library.database, name)
-    terminal.say(f"The default is {name}.")
+    terminal.inform(f"The default is {name}.")
     if overriding := library.database.settings.default_kb:
-        terminal.say(f"GEK_DEFAULT_KB={overriding} overrides it here.")
-
-
-def confirm(question: str, yes: bool) -> None:
-    if not yes and not sys.stdin.isatty():
-        raise GekError(f"{question} Pass --yes to confirm.")
-    if not yes:
-        typer.confirm(question, abort=True, err=True)
+        terminal.inform(f"GEK_DEFAULT_KB={overriding} overrides it here.")
 
 
 @kb.command()
-def drop(name: Name, yes: Yes = False) -> None:
+def drop(name: Name, yes: terminal.Yes = False) -> None:
     """Drop one version, or every version of a bare name."""
     from gek.store import catalogue
 
     database = terminal.open_database()
     doomed = catalogue.versions_named(database, name)
     names = ", ".join(map(str, doomed))
-    confirm(f"Drop {names} for good?", yes)
+    terminal.confirm(f"Drop {names} for good?", yes)
     catalogue.drop(database, doomed)
-    terminal.say(f"Dropped {names}.")
+    terminal.inform(f"Dropped {names}.")
 
 
 @app.command()
@@ -109,24 +106,50 @@ def export(
     """Write a version as one snapshot file."""
     from gek.store import catalogue
 
-    terminal.check_output(output)
+    check_output(output)
     opened = terminal.open_library(name).open(name)
-    with terminal.replacing(output) as file:
+    with replacing(output) as file:
         catalogue.export(opened.database, opened.version, file)
-    terminal.say(f"Wrote {opened.version} (hash {opened.version.kb_hash}) to {output}.")
+    terminal.inform(f"Wrote {opened.version} (hash {opened.version.kb_hash}) to {output}.")
 
 
-@app.command("import")
 def import_(
-    file: Annotated[Path, typer.Argument(help="A file from `gek export`.")],
-    kb: corpora.NewName,
-    memory: corpora.Memory = corpora.DEFAULT_MEMORY,
+    asked: NewVersion, file: Annotated[Path, typer.Argument(help="A file from `gek export`.")]
 ) -> None:
     """Publish a snapshot file as a new version."""
-    from gek.build.loading import Job
+    from gek.build.job import Job
 
     started = time.monotonic()
-    with terminal.progress() as (stage, _):
-        job = Job(terminal.open_database(), kb, corpora.memory_bytes(memory), stage)
-        version = job.import_file(file)
-    corpora.report_version(version, started)
+    report_version(Job.of(terminal.open_database(), asked).import_file(file), started)
+
+
+add_command(app, NewVersion, import_, "import")
+
+
+def report_version(version: "Version", started: float) -> None:
+    lines = [f"Published {version} (hash {version.kb_hash}) in {time.monotonic() - started:.1f} s"]
+    lines += describe_sizes(version)
+    lines.append(
+        f"Ask it with --kb {version.name}, or make it the default: gek kb default {version.name}"
+    )
+    terminal.report(*lines)
+
+
+def describe_sizes(version: "Version") -> list[str]:
+    described = version.describe()
+    lines = [
+        f"{described[size]:>15,}  {size}" for size in ("tokens", "instances", "events", "lexemes")
+    ]
+    if imported := version.manifest["imported"]:
+        lines.append(
+            "{words:>15,}  of {of_words:,} words have vectors from {name}, or {token_share:.1%} "
+            "of their tokens".format(**imported)
+        )
+    skipped = dict(version.manifest["skipped"])
+    if rare := version.sizes["rare_heads"]:
+        skipped[f"verb tokens of lemmas seen fewer than {described['min_word_count']} times"] = rare
+    if skipped:
+        lines.append("Skipped:")
+        commonest = sorted(skipped.items(), key=lambda item: -item[1])[:20]
+        lines += [f"{count:>15,}  {why}" for why, count in commonest]
+    return lines

@@ -17,12 +17,10 @@ from gek.cli import (
     norms,
     questions,
     serving,
-    shift,
     studies,
     terminal,
 )
 from gek.errors import GekError
-from gek.requests.questions import LOOKUPS, QUESTIONS
 from gek_loaders.errors import CorpusError
 
 app = typer.Typer(
@@ -32,12 +30,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for question in QUESTIONS.values():
-    if question.source is None:  # `shift` has a command of its own, which can also regress.
-        questions.add_question(app, question)
-for lookup in LOOKUPS.values():
-    questions.add_lookup(app, lookup)
-for group in (studies, shift, norms, corpora, inspecting, learning, kbs, serving):
+for group in (questions, studies, norms, corpora, inspecting, learning, kbs, serving):
     app.add_typer(group.app)
 
 
@@ -69,5 +62,5 @@ def run() -> None:
     try:
         app()
     except (GekError, CorpusError) as error:
-        terminal.say(f"gek: {error}")
+        terminal.inform(f"gek: {error}")
         sys.exit(1)

@@ -1,13 +1,13 @@
 """Commands that manage lists of affective norms."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gek.cli import kbs, terminal
+from gek.cli import terminal
 from gek.errors import NotFoundError
+from gek.tables.files import naming, read_file
 
 if TYPE_CHECKING:
     from gek.store.database import Database
@@ -34,7 +34,7 @@ def load(
     sheet: Annotated[str | None, typer.Option(help="The sheet of a workbook.")] = None,
     encoding: Annotated[str, typer.Option(help="The encoding of the files.")] = "utf-8",
     kb: Kb = None,
-    yes: kbs.Yes = False,
+    yes: terminal.Yes = False,
 ) -> None:
     """Load ratings of words, or a polarity lexicon."""
     from gek.affect.norm_lists import NormReader
@@ -42,13 +42,13 @@ def load(
 
     reader = NormReader()
     for path in dict.fromkeys(files):
-        data = terminal.read_file(path)
-        with terminal.naming(path):
+        data = read_file(path)
+        with naming(path):
             reader.read(path.name, data, column or (), sheet, encoding)
     ratings, database = reader.ratings(), terminal.open_database()
     earlier = {one.name: one.checksum for one in store.list_norms(database)}.get(name)
     if earlier not in (None, store.checksum_of(ratings)):
-        kbs.confirm(f"Replace the other ratings of {name} (hash {earlier}) for good?", yes)
+        terminal.confirm(f"Replace the other ratings of {name} (hash {earlier}) for good?", yes)
     about = {"readings": reader.readings, "counts": +reader.counts}
     _describe(database, store.save(database, name, ratings, about), kb)
 
@@ -78,7 +78,7 @@ def _describe(database: "Database", found: "NormList", kb: str | None) -> None:
                 f"{norm} covers {is_rated.sum():,} of the {len(tokens):,} words of {opened.version}, "
                 f"and {tokens[is_rated].sum() / tokens.sum():.1%} of their tokens"
             )
-    print(terminal.printable("\n".join(lines)))
+    terminal.report(*lines)
 
 
 @norms.command("list")
@@ -87,8 +87,7 @@ def list_() -> None:
     from gek.store.norms import describe_norms
     from gek.tables.table import Table
 
-    table = Table.of(describe_norms(terminal.open_database()), ["norms"])
-    terminal.show(table) if sys.stdout.isatty() else terminal.emit_table(table, "csv", None)
+    terminal.deliver(Table.of(describe_norms(terminal.open_database()), ["norms"]))
 
 
 @norms.command()
@@ -101,11 +100,11 @@ def show(name: Name, kb: Kb = None) -> None:
 
 
 @norms.command()
-def drop(name: Name, yes: kbs.Yes = False) -> None:
+def drop(name: Name, yes: terminal.Yes = False) -> None:
     """Drop a norm list."""
     from gek.store import norms as store
 
     store.find(database := terminal.open_database(), name)
-    kbs.confirm(f"Drop the norm list {name} for good?", yes)
+    terminal.confirm(f"Drop the norm list {name} for good?", yes)
     store.drop(database, name)
-    terminal.say(f"Dropped {name}.")
+    terminal.inform(f"Dropped {name}.")

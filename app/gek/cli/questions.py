@@ -1,114 +1,81 @@
-"""A command for each question and look-up, with the options of its parameters."""
+"""A command for each question and look-up."""
 
-from collections.abc import Callable
-from dataclasses import MISSING, fields
-from inspect import Parameter, Signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, get_origin
+from typing import Annotated
 
 import typer
 
 from gek.cli import terminal
-from gek.requests.parameters import Common, Tabular, public_name
-from gek.requests.questions import Lookup, Question
+from gek.cli.options import add_command
+from gek.requests.parameters import Column, FormatName, Lookup, OfKnowledgeBase, Question
+from gek.requests.questions import LOOKUPS, QUESTIONS, Shift
+from gek.tables.files import check_output, naming, read_file
 
-if TYPE_CHECKING:
-    from gek.requests.run import Scored
+app = typer.Typer()
 
+Format = Annotated[FormatName | None, typer.Option(help="The format of the answer.")]
 Output = Annotated[
     Path | None,
     typer.Option("-o", "--output", help="Write to a .csv, .tsv, .xlsx or .json file."),
 ]
-_TableFile = Annotated[
-    Path, typer.Argument(help="A CSV, TSV, xlsx or JSON table; - for standard input.")
-]
 
 
-def with_options(
-    command: Callable[..., None], kind: type[Common], without: tuple[str, ...] = (), **own: Any
-) -> Callable[..., None]:
-    """Gives `command` the signature that Typer reads: `own`, then the dataclass's fields."""
-    signature = [
-        Parameter(name, Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
-        for name, (annotation, default) in own.items()
-    ]
-    for field in (field for field in fields(kind) if field.name not in without):
-        is_list, help = get_origin(field.type) is tuple, field.metadata["help"]
-        flag = public_name(field.name).replace("_", "-")
-        flags = ("-k", "--k") if flag == "k" else (f"--{flag}",)
-        is_positional = field.metadata.get("positional")
-        info = typer.Argument(help=help) if is_positional else typer.Option(*flags, help=help)
-        annotation = Annotated[list[str] if is_list else field.type, info]  # type: ignore[valid-type]
-        default = Parameter.empty if field.default is MISSING else [] if is_list else field.default
-        signature.append(
-            Parameter(field.name, Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
+def ask(
+    asked: OfKnowledgeBase, table: Path | None, output: Path | None, format: str | None
+) -> None:
+    """Writes the whole answer, as the service would."""
+    import orjson
+
+    from gek.answering import answer
+
+    check_output(output, *([table] if table else []))
+    format = terminal.output_format(format, output)
+    data, library = read_file(table) if table else b"", terminal.open_library(asked.kb)
+    is_json = table is not None and table.suffix.lower() == ".json"
+    with naming(table):
+        found, _ = answer(library, asked, data, format or "csv", terminal.caller(), is_json)
+    if isinstance(found, dict):
+        terminal.emit(orjson.dumps(found, default=str) + b"\n", output)
+        terminal.inform(found.get("note") or "")
+    else:
+        terminal.deliver(
+            found, format or ("tsv" if found.dialect.format == "tsv" else "csv"), output
         )
-    command.__signature__ = Signature(signature)  # type: ignore[attr-defined]
-    command.__annotations__ = {parameter.name: parameter.annotation for parameter in signature}
-    return command
 
 
-def frozen(options: dict[str, Any]) -> dict[str, Any]:
-    return {name: tuple(v) if isinstance(v, list) else v for name, v in options.items()}
-
-
-def score_file(question: Question, path: Path | None, parameters: Tabular) -> "Scored":
+def question(
+    asked: Question,
+    table: Annotated[
+        Path, typer.Argument(help="A CSV, TSV, xlsx or JSON table; - for standard input.")
+    ],
+    output: Output = None,
+    format: Format = None,
+) -> None:
+    if not terminal.is_for_reading(format, output) or asked.explain:
+        return ask(asked, table, output, format)
     from gek.requests import run
 
-    run.check_parameters(parameters)
-    data = terminal.read_file(path) if path else b""
-    library = terminal.open_library(parameters.kb)
-    with terminal.naming(path):
-        is_json = path is not None and path.suffix.lower() == ".json"
-        table, parameters = run.read_input(library, question, data, parameters, is_json)
-        return run.score(library, question, table, parameters)
+    data, library = read_file(table) if table else b"", terminal.open_library(asked.kb)
+    with naming(table):
+        scored = run.answer(library, asked, data)
+    hidden = scored.ours.keys() - {*asked.headline, "status", "note"}
+    return terminal.deliver(scored.table, hidden=hidden & scored.table.added.keys())
 
 
-def answer(question: Question, path: Path | None, output: Path | None, parameters: Tabular) -> None:
-    terminal.check_output(output, *([path] if path else []))
-    terminal.output_format(parameters.format, output)
-    scored = score_file(question, path, parameters)
-    format = terminal.output_format(parameters.format, output, scored.table.dialect.format)
-    if terminal.is_for_reading(parameters.format, output) and not parameters.explain:
-        hidden = scored.ours.keys() - {*question.headline, "status", "note"}
-        terminal.show(scored.table, hidden - set(scored.table.header[: -len(scored.ours)]))
-    else:
-        terminal.emit_table(scored.shaped_for(format), format, output)
-    for line in (*scored.table.notices, scored.summary()):
-        terminal.say(line)
+def look_up(asked: Lookup, output: Output = None, format: Format = None) -> None:
+    if not terminal.is_for_reading(format, output):
+        return ask(asked, None, output, format)
+    from gek.requests import run
+
+    table = run.as_table(asked, found := run.look_up(terminal.open_library(asked.kb), asked))
+    terminal.show(table, found.keys(), asked.limit)
+    return terminal.inform(*table.notices, table.summary)
 
 
-def add_question(app: typer.Typer, question: Question) -> None:
-    def command(table: Path, output: Path | None, **options: Any) -> None:
-        answer(question, table, output, question.parameters(**frozen(options)))
-
-    own: dict[str, Any] = {"table": (_TableFile, ...), "output": (Output, None)}
-    fields_ = ", ".join((*question.required, *(f"{name} (optional)" for name in question.optional)))
-    app.command(question.name, help=f"{question.summary}\n\nColumns: {fields_}.")(
-        with_options(command, question.parameters, **own)
-    )
-
-
-def add_lookup(app: typer.Typer, lookup: Lookup) -> None:
-    def command(output: Path | None, **options: Any) -> None:
-        import orjson
-
-        from gek.requests import run
-
-        parameters = lookup.parameters(**frozen(options))
-        terminal.check_output(output)
-        format = terminal.output_format(parameters.format, output)
-        found = run.look_up(terminal.open_library(parameters.kb), lookup, parameters)
-        if terminal.is_for_reading(parameters.format, output):
-            terminal.show(run.as_table(lookup, found), found.keys(), parameters.limit)
-        elif format == "json":
-            terminal.emit(orjson.dumps(found) + b"\n", output)
-        else:
-            terminal.emit_table(run.as_table(lookup, found), format, output)
-        status = found.get("status", "ok")
-        about = [f"{found['kb']}: {len(found[lookup.name]):,} {lookup.name}", found.get("note")]
-        terminal.say("; ".join(filter(None, [*about, status != "ok" and status])))
-
-    app.command(lookup.name, help=lookup.summary)(
-        with_options(command, lookup.parameters, output=(Output, None))
-    )
+for kind in QUESTIONS:
+    if kind is not Shift:  # Its command can also regress.
+        required, optional = map(kind.columns, Column)
+        columns = ", ".join((*required, *(f"{name} (optional)" for name in optional)))
+        add_command(app, kind, question, help=f"{kind.summary()}\n\nColumns: {columns}.")
+for lookup in LOOKUPS:
+    add_command(app, lookup, look_up)

@@ -29,13 +29,13 @@ def serve(
     if not is_loopback(host):
         os.environ["GEK_TOKEN"] = current_token()  # Workers read their settings anew.
         settings.cache_clear()
-        terminal.say(
+        terminal.inform(
             "Listening beyond this machine, so clients need the token. `gek token` prints it."
         )
     try:
         terminal.open_library(None).database.engine.dispose()
     except GekError as error:  # The service outlasts this: it answers with the same message.
-        terminal.say(f"gek: {error}")
+        terminal.inform(f"gek: {error}")
     uvicorn.run(
         "gek.api.service:create_app",
         factory=True,

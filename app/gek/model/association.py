@@ -10,38 +10,38 @@ from gek.model.arrays import Floats, Ints, ranked
 from gek.model.roles import DOBJ, IOBJ, NSUBJ, PREP, XCOMP
 from gek.model.slots import Slots
 
-Table = sparse.csr_array
+Matrix = sparse.csr_array
 
 #: A lexeme's vector is its row in the head x role table of each, then its column in each.
 VECTOR_ROLES = (NSUBJ, DOBJ, IOBJ, XCOMP, PREP)
 
 
-class Holders(NamedTuple):
-    """Who holds a role in a block of distinct instances, and how often each instance was seen."""
+class RoleFillers(NamedTuple):
+    """The fillers of a role in a block of distinct instances, and how often each instance was seen."""
 
     instance: Ints
     lexeme: Ints
     seen: Ints
 
     @classmethod
-    def joined(cls, parts: Iterable["Holders"]) -> "Holders":
-        """The holders of several roles, taken as one."""
+    def joined(cls, parts: Iterable["RoleFillers"]) -> "RoleFillers":
+        """The fillers of several roles, taken as one."""
         nobody = [np.empty(0, np.int32)] * 3
         return cls(*map(np.concatenate, zip(nobody, *parts, strict=True)))
 
 
-def slot_table(blocks: Iterable[tuple[Holders, Holders]], n_lexemes: int) -> Table:
+def slot_table(blocks: Iterable[tuple[RoleFillers, RoleFillers]], n_lexemes: int) -> Matrix:
     """Counts instances by anchor and filler. An instance counts once for each such pair."""
-    table = Table((n_lexemes, n_lexemes)).astype(np.int64)
+    table = Matrix((n_lexemes, n_lexemes)).astype(np.int64)
     for anchors, fillers in blocks:
         n_instances = 1 + max(anchors.instance.max(initial=0), fillers.instance.max(initial=0))
         seen = np.zeros(n_instances, np.int64)
         seen[fillers.instance] = fillers.seen
         a, b = (
-            Table((np.ones(len(lexeme), np.bool_), (instance, lexeme)), (n_instances, n_lexemes))
+            Matrix((np.ones(len(lexeme), np.bool_), (instance, lexeme)), (n_instances, n_lexemes))
             for instance, lexeme, _ in (anchors, fillers)
         )
-        b = Table((np.repeat(seen, np.diff(b.indptr)), b.indices, b.indptr), b.shape)
+        b = Matrix((np.repeat(seen, np.diff(b.indptr)), b.indices, b.indptr), b.shape)
         table = table + a.T.tocsr() @ b
     table.sort_indices()
     return table
@@ -62,18 +62,18 @@ def ppmi(observed: Ints, rows: Ints, columns: Ints, total: int) -> Floats:
     return weights
 
 
-def table_ppmi(table: Table) -> Floats:
+def table_ppmi(table: Matrix) -> Floats:
     rows = np.repeat(table.sum(axis=1), np.diff(table.indptr))
     return ppmi(table.data, rows, table.sum(axis=0)[table.indices], int(table.sum()))
 
 
-def lmi(table: Table) -> Floats:
+def lmi(table: Matrix) -> Floats:
     """Local mutual information, O * PPMI, for each stored cell."""
     weights: Floats = table.data * table_ppmi(table)
     return weights
 
 
-def rank_fillers(table: Table) -> Slots:
+def rank_fillers(table: Matrix) -> Slots:
     """Orders each anchor's fillers by LMI. Lexeme numbers follow lemmas, so they break ties."""
     weights, fillers = lmi(table), table.indices.astype(np.int64)
     anchors = np.repeat(np.arange(table.shape[0]), np.diff(table.indptr))
@@ -90,10 +90,10 @@ def rank_fillers(table: Table) -> Slots:
     )
 
 
-def lexeme_vectors(tables: Iterable[Table]) -> Table:
+def lexeme_vectors(tables: Iterable[Matrix]) -> Matrix:
     """A row per lexeme, in float32, from the head x role table of each of VECTOR_ROLES."""
-    weighted = [Table((lmi(t).astype(np.float32), t.indices, t.indptr), t.shape) for t in tables]
-    vectors: Table = sparse.hstack([*weighted, *(t.T.tocsr() for t in weighted)], format="csr")
+    weighted = [Matrix((lmi(t).astype(np.float32), t.indices, t.indptr), t.shape) for t in tables]
+    vectors: Matrix = sparse.hstack([*weighted, *(t.T.tocsr() for t in weighted)], format="csr")
     vectors.eliminate_zeros()
     vectors.sort_indices()
     return vectors

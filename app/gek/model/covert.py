@@ -12,7 +12,7 @@ from gek.model import composition
 from gek.model.arrays import Floats, Ints
 
 
-class Reading(NamedTuple):
+class Coherence(NamedTuple):
     theta: Floats
     #: The geometric mean of the factors used.
     coherence: Floats
@@ -21,13 +21,13 @@ class Reading(NamedTuple):
     used: np.ndarray
 
 
-def reading(outer: Floats, inner: Floats, optional: int | None) -> Reading:
+def joint_coherence(outer: Floats, inner: Floats, optional: int | None) -> Coherence:
     """Combines the factors of both events, with a row per candidate.
 
     An outer event with a missing factor counts 0. The inner factor in the column `optional`,
     the object's fit given the subject, is left out if it is missing.
 
-    >>> reading(np.array([[0.5, np.nan]]), np.array([[0.5, 0.2, np.nan]]), optional=2).theta
+    >>> joint_coherence(np.array([[0.5, np.nan]]), np.array([[0.5, 0.2, np.nan]]), optional=2).theta
     array([0.1])
     """
     is_whole = np.isfinite(outer.sum(axis=1))
@@ -40,7 +40,7 @@ def reading(outer: Floats, inner: Floats, optional: int | None) -> Reading:
     n_factors = used.sum(axis=1)
     both = np.where(is_whole, outer_theta, 1) * inner_theta
     theta = np.where(is_whole, outer_theta, 0) + inner_theta
-    return Reading(theta, composition.coherence(both, n_factors), n_factors, used)
+    return Coherence(theta, composition.coherence(both, n_factors), n_factors, used)
 
 
 def xcomp_preference(n_xcomp: Ints, n_dobj: Ints) -> Floats:

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gek.model.arrays import Floats, Ints
+from gek.model.arrays import Floats, Ints, distinct
 from gek.model.vectors import Space
 
 
-class Polarity(NamedTuple):
+class NormScores(NamedTuple):
     #: The PPMI-weighted mean rating of the rated contexts; missing if there are none.
     score: Floats
     #: The share of the word's PPMI mass that lies on rated contexts.
@@ -20,14 +20,14 @@ class Polarity(NamedTuple):
         return self.score * self.coverage
 
 
-def polarity(space: Space, words: Ints, ratings: Floats) -> Polarity:
+def polarity(space: Space, words: Ints, ratings: Floats) -> NormScores:
     """`ratings` has a value for every lexeme, NaN where it has none."""
     ratings = ratings[space.context]
     is_rated = np.isfinite(ratings)
-    mass = space.dots(words, np.ones(len(ratings)))
-    rated_mass = space.dots(words, is_rated.astype(np.float64))
-    total = space.dots(words, np.where(is_rated, ratings, 0))
-    return Polarity(
+    columns = np.column_stack([np.ones(len(ratings)), is_rated, np.where(is_rated, ratings, 0)])
+    words, own = distinct(words)
+    mass, rated_mass, total = (space.matrix[words] @ columns)[own].T
+    return NormScores(
         total / np.where(rated_mass > 0, rated_mass, np.nan),
         rated_mass / np.where(mass > 0, mass, np.nan),
     )

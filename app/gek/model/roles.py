@@ -9,14 +9,12 @@ from gek_loaders.tags import CORE_ROLES, POS, filler_class
 
 CORE = CORE_ROLES
 ANY_PREPOSITION = "prep"
-_SYNONYMS = {
-    "verb": "head",
-    "agent": "nsubj",
-    "subject": "nsubj",
-    "patient": "dobj",
-    "object": "dobj",
-    "obj": "dobj",
-    "arg2": "recipient",
+#: What users call a role, in a cell, a parameter or a header. The first is the field's name.
+SYNONYMS = {
+    "head": ("verb", "predicate"),
+    "nsubj": ("subject", "agent", "subj"),
+    "dobj": ("object", "patient", "obj"),
+    "recipient": ("recipient", "arg2"),
 }
 NAMED_SLOTS = ("recipient", "instrument", "location")
 
@@ -53,6 +51,12 @@ HEAD, NSUBJ, DOBJ, IOBJ, XCOMP = (Role((name,)) for name in CORE)
 PREP = Role((ANY_PREPOSITION,))
 
 
+def role_name(text: str) -> str:
+    """A role's own name, for any of its synonyms."""
+    name = fold(text).strip()
+    return next((role for role, synonyms in SYNONYMS.items() if name in synonyms), name)
+
+
 def parse_role(text: str, language: Language) -> Role:
     """The role that a user means.
 
@@ -60,8 +64,7 @@ def parse_role(text: str, language: Language) -> Role:
     >>> [parse_role(text, ENGLISH).name for text in ("Agent", "location", "recipient")]
     ['nsubj', 'prep:at,in,on', 'iobj+prep:to']
     """
-    name = fold(text).strip()
-    name = _SYNONYMS.get(name, name)
+    name = role_name(text)
     if name in (*CORE, ANY_PREPOSITION):
         return Role((name,))
     core = ("iobj",) if name == "recipient" or name.startswith("iobj+prep:") else ()
@@ -73,6 +76,14 @@ def parse_role(text: str, language: Language) -> Role:
         return Role(members)
     valid = ("agent", "patient", *language.role_prepositions, *CORE[1:], "prep", "prep:in,on")
     raise GekError(f"Unknown role {text[:40]!r}. Choose from: {', '.join(valid)}.")
+
+
+def slot_roles(anchor_name: str, name: str, language: Language) -> tuple[Role, Role]:
+    """The anchor's own role, and the role that is asked for."""
+    anchor_role, role = (parse_role(text, language) for text in (anchor_name, name))
+    if role.overlaps(anchor_role):
+        raise GekError(f"`--role`: {role.name} overlaps the anchor's own role. Name another.")
+    return anchor_role, role
 
 
 def role_numbers(role: Role, stored: Sequence[str]) -> list[int]:

@@ -11,36 +11,38 @@ from scipy import sparse
 
 from gek.model.adaptive import unit
 from gek.model.arrays import Ints
-from gek.model.association import Table, table_ppmi
+from gek.model.association import Matrix, table_ppmi
 from gek.model.network import Weights
 from gek.model.training import Instances
 
 DIMENSIONS = 128
 _SPARE_DIMENSIONS, _ROUNDS = 16, 3
 #: The weight of a word's fellow participants, against 1 for its window contexts.
-_COMPANY_WEIGHT = 0.7
+_COOCCURRENCE_WEIGHT = 0.7
 #: A word shapes the dimensions by the root of its tokens, up to so many.
-_FULL_SAY = 1000
+_MAX_WEIGHTED_TOKENS = 1000
 #: A word in so many instances keeps half of the vector that the network gave it.
 _HALF_TRUST = 30
 
 
-def company(data: Instances, n_lexemes: int) -> Table:
+def cooccurrence(data: Instances, n_lexemes: int) -> Matrix:
     """The PPMI of each two lexemes as participants of one instance, in rows of length 1."""
-    rows, places = np.nonzero(data.roles >= 0)
-    cells, shape = (rows, data.lexemes[rows, places]), (len(data.seen), n_lexemes)
-    counts = Table((data.seen[rows], cells), shape).T @ Table((np.ones_like(rows), cells), shape)
-    counts = Table(sparse.triu(counts, 1) + sparse.tril(counts, -1))
-    ppmi = Table((table_ppmi(counts), counts.indices, counts.indptr), counts.shape)
-    lengths = np.sqrt(Table(ppmi * ppmi).sum(axis=1))
-    return Table(sparse.diags_array(1 / np.where(lengths > 0, lengths, 1)) @ ppmi)
+    rows, _ = cells = data.participants
+    shape = (len(data.seen), n_lexemes)
+    counts = Matrix((data.seen[rows], cells), shape).T @ Matrix((np.ones_like(rows), cells), shape)
+    counts = Matrix(sparse.triu(counts, 1) + sparse.tril(counts, -1))
+    ppmi = Matrix((table_ppmi(counts), counts.indices, counts.indptr), counts.shape)
+    lengths = np.sqrt(Matrix(ppmi * ppmi).sum(axis=1))
+    return Matrix(sparse.diags_array(1 / np.where(lengths > 0, lengths, 1)) @ ppmi)
 
 
-def scene_vectors(company: Table, windows: Table | None, tokens: Ints, seed: int) -> Weights:
+def scene_vectors(cooccurrence: Matrix, windows: Matrix | None, tokens: Ints, seed: int) -> Weights:
     """The leading singular vectors of both tables side by side, found from a random start."""
-    tables = [_COMPANY_WEIGHT * company, *([] if windows is None else [windows])]
-    say = sparse.diags_array(np.sqrt(np.minimum(tokens, _FULL_SAY), dtype=np.float32))
-    table = Table(say @ sparse.hstack(tables, format="csr", dtype=np.float32))
+    tables = [_COOCCURRENCE_WEIGHT * cooccurrence, *([] if windows is None else [windows])]
+    weights = sparse.diags_array(
+        np.sqrt(np.minimum(tokens, _MAX_WEIGHTED_TOKENS), dtype=np.float32)
+    )
+    table = Matrix(weights @ sparse.hstack(tables, format="csr", dtype=np.float32))
     shape = (len(tokens), DIMENSIONS + _SPARE_DIMENSIONS)
     basis = np.random.default_rng(seed).standard_normal(shape, np.float32)
     for _ in range(_ROUNDS):
@@ -52,12 +54,12 @@ def scene_vectors(company: Table, windows: Table | None, tokens: Ints, seed: int
     return (np.round(vectors * 128) / 128).astype(np.float32)  # So rounded, they pack to half.
 
 
-def steadied(
+def smoothed(
     embedding: Weights, scenes: Weights, data: Instances, classes: Sequence[range]
 ) -> Weights:
     """Moves a rare word's network vector towards that which its scene vector predicts."""
-    rows, places = np.nonzero(data.roles >= 0)
-    uses = np.bincount(data.lexemes[rows, places], data.seen[rows], len(embedding)).astype(float)
+    rows, lexemes = data.participants
+    uses = np.bincount(lexemes, data.seen[rows], len(embedding)).astype(float)
     own_share = (uses / (uses + _HALF_TRUST))[:, None]
     known = np.column_stack([scenes, scenes.any(axis=1)])
     vectors = own_share * embedding

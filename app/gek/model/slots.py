@@ -1,6 +1,8 @@
 """Slot tables: which fillers an anchor takes in a role, strongest first."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -38,7 +40,18 @@ class Slots:
         start = int(self.start[anchor])
         return slice(start, start + min(k, int(self.n_salient[anchor])))
 
+    def records(self, cells: slice, lemmas: Sequence[str]) -> list[dict[str, Any]]:
+        columns = (array[cells].tolist() for array in (self.filler, self.count, self.lmi))
+        return [
+            {"lemma": lemmas[filler], "count": count, "lmi": lmi}
+            for filler, count, lmi in zip(*columns, strict=True)
+        ]
+
+    def n_fillers(self, anchors: Ints, k: int) -> Ints:
+        """How many fillers each anchor's prototype is made of."""
+        return np.minimum(self.n_salient[anchors], k)
+
     def tops(self, anchors: Ints, k: int) -> tuple[Ints, Ints]:
         """How many such fillers each anchor has, and all of them, anchor after anchor."""
-        sizes = np.minimum(self.n_salient[anchors], k)
+        sizes = self.n_fillers(anchors, k)
         return sizes, self.filler[ranges(self.start[anchors], sizes)]

@@ -39,6 +39,12 @@ class Instances:
     lexemes: Ints
     seen: Ints
 
+    @property
+    def participants(self) -> tuple[Ints, Ints]:
+        """The instance and the lexeme of each filled place."""
+        rows, places = np.nonzero(self.roles >= 0)
+        return rows, self.lexemes[rows, places]
+
 
 class _Examples:
     """Draws batches that ask for one role each, so that they can share their noise words."""
@@ -57,10 +63,10 @@ class _Examples:
         drawn = random.permutation(self.mass[asked].searchsorted(points))
         rows, places = (array[drawn] for array in self.places[asked])
         words, roles = data.lexemes[rows, places], data.roles[rows[:BATCH]]
-        luck = np.where(roles >= 0, random.random(roles.shape), -1)
-        luck[np.arange(BATCH), places[:BATCH]] = -1
+        draws = np.where(roles >= 0, random.random(roles.shape), -1)
+        draws[np.arange(BATCH), places[:BATCH]] = -1
         example, place = np.nonzero(
-            (luck > self.recipe.dropout) | (luck == luck.max(1, keepdims=True))
+            (draws > self.recipe.dropout) | (draws == draws.max(1, keepdims=True))
         )
         return asked, example, roles[example, place], data.lexemes[rows[example], place], words
 

@@ -4,23 +4,18 @@ import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-# SciPy's own kernels. Its public row selection copies the rows and checks them, which
-# takes five times as long as the sums; tests/test_reference.py holds these to the formulas.
-from scipy.sparse._sparsetools import csr_matvec, csr_todense
-
 from gek.model.arrays import Floats, Ints, distinct
+from gek.model.association import Matrix
 from gek.model.slots import Slots
 
-_START_AND_END = np.array([0, 1])
-#: So many prototypes repay a second thread. The kernels release the GIL.
-_ENOUGH_TO_SHARE = 200
-_LOW = (1 << 32) - 1
+#: Pairs are scored in blocks, whose prototypes stay in the processor's cache.
+_ANCHORS_PER_BLOCK, _PAIRS_PER_BLOCK = 32, 4096
 
 
 @dataclass(frozen=True)
@@ -38,35 +33,30 @@ class Space:
         cells = slice(self.start[lexeme], self.start[lexeme + 1])
         return self.context[self.dimension[cells]], self.weight[cells]
 
-    def sum(self, lexemes: Ints) -> Floats:
-        """The sum of some lexemes' vectors, with a weight for each dimension."""
-        cells, total = self.cells(np.sort(lexemes)[::-1]), np.zeros(len(self.context))
-        csr_todense(len(cells) - 1, 0, cells, self.dimension, self.weight, total)
-        return total
+    @cached_property
+    def matrix(self) -> Matrix:
+        """A row for each lexeme."""
+        shape = (len(self.start) - 1, len(self.context))
+        return Matrix((self.weight, self.dimension, self.start), shape)
 
-    def dots(self, lexemes: Ints, dense: Floats) -> Floats:
-        """The product of each lexeme's vector with one that has a weight for each dimension."""
-        descending, which = distinct(-lexemes)
-        cells = self.cells(-descending)
-        products = np.zeros(len(cells))
-        csr_matvec(len(cells) - 1, 0, cells, self.dimension, self.weight, dense, products)
-        return products[::2][which]
+    def has_vector(self, lexemes: Ints) -> NDArray[np.bool_]:
+        return self.start[lexemes] < self.start[lexemes + 1]
 
-    def cells(self, lexemes: Ints) -> NDArray[np.int32]:
-        """The start and end of each lexeme's cells, in turn.
+    def sums(self, lexemes: Ints, sizes: Ints) -> Floats:
+        """A dense row for each run of `sizes` lexemes: the sum of their vectors."""
+        # In a fixed order, the same lexemes give the same sum to the last digit.
+        order = np.lexsort((-lexemes, np.arange(len(sizes)).repeat(sizes)))
+        rows = self.matrix[lexemes[order]]
+        runs = (rows.data, rows.indices, rows.indptr[np.append(0, sizes.cumsum())])
+        return Matrix(runs, (len(sizes), len(self.context))).toarray()  # Repeated cells add up.
 
-        Read as row bounds, these select the vectors without copying them: so long as lexemes
-        descend, each row in between ends before it starts, and is empty.
-        """
-        cells: NDArray[np.int32] = self.start.take(lexemes[:, None] + _START_AND_END)
-        return cells.ravel()
-
-
-class Fits(NamedTuple):
-    #: From 0 to 1; NaN where it is missing.
-    value: Floats
-    #: How many fillers the prototype is made of.
-    n_fillers: Ints
+    def dots(self, lexemes: Ints, dense: Floats, rows: Ints) -> Floats:
+        """The product of each lexeme's vector with its own row of `dense`."""
+        own = self.matrix[lexemes]
+        own.indices += (rows * len(self.context)).astype(np.int32).repeat(np.diff(own.indptr))
+        side_by_side = Matrix((own.data, own.indices, own.indptr), (len(lexemes), dense.size))
+        products: Floats = side_by_side @ dense.ravel()
+        return products
 
 
 def unit_space(
@@ -88,38 +78,30 @@ def unit_space(
     return Space(start, dimension, weight, context[: np.count_nonzero(uses)])
 
 
-def thematic_fit(space: Space, slots: Slots, anchors: Ints, words: Ints, k: int) -> Fits:
-    """The cosine of each word with the prototype of its anchor's slot.
+def prototypes(space: Space, slots: Slots, anchors: Ints, k: int) -> Floats:
+    """For each anchor, the sum of the unit vectors of its slot's k most salient fillers."""
+    sizes, fillers = slots.tops(anchors, k)
+    return space.sums(fillers, sizes)
 
-    A prototype is the sum of the unit vectors of the slot's k most salient fillers. A fit is
-    missing where the word or the prototype is all zero. Each prototype is built once.
+
+def cosines(space: Space, slots: Slots, anchors: Ints, words: Ints, k: int) -> Floats:
+    """theta(word | role, anchor) = cos(the word's vector, the prototype of the anchor's slot).
+
+    It is missing where the word or the prototype is all zero.
     """
-    pairs, pair_of = distinct(anchors << 32 | _LOW - words)  # By anchor; its words descend.
-    anchors, anchor_of = distinct(pairs >> 32)
-    n_fillers, fillers = slots.tops(anchors, k)
-    fillers = _LOW - (np.sort(anchors.repeat(n_fillers) << 32 | _LOW - fillers) & _LOW)
-    filler_cells, word_cells = space.cells(fillers), space.cells(_LOW - (pairs & _LOW))
+    anchors, own = distinct(anchors)
+    prototype = prototypes(space, slots, anchors, k)
+    length = np.sqrt(np.vecdot(prototype, prototype))[own] * space.has_vector(words)
+    return np.minimum(space.dots(words, prototype, own) / np.where(length > 0, length, np.nan), 1)
 
-    dots, squares = np.zeros(len(word_cells)), np.zeros(len(anchors))
-    ends = (2 * sizes.cumsum() for sizes in (n_fillers, np.bincount(anchor_of)))
-    spans = list(enumerate(zip(*(pairwise([0, *end.tolist()]) for end in ends), strict=True)))
 
-    def multiply(share: slice) -> None:
-        prototype, vectors = np.empty(len(space.context)), (space.dimension, space.weight)
-        for i, ((f, f_end), (w, w_end)) in spans[share]:
-            if f < f_end:
-                prototype.fill(0)
-                csr_todense(f_end - f - 1, 0, filler_cells[f:f_end], *vectors, prototype)
-                csr_matvec(
-                    w_end - w - 1, 0, word_cells[w:w_end], *vectors, prototype, dots[w:w_end]
-                )
-                squares[i] = prototype.dot(prototype)
-
-    if len(spans) < _ENOUGH_TO_SHARE:
-        multiply(slice(None))
-    else:
-        with ThreadPoolExecutor(2) as threads:
-            list(threads.map(multiply, (slice(len(spans) // 2), slice(len(spans) // 2, None))))
-    lengths = np.sqrt(squares)[anchor_of] * (word_cells[::2] < word_cells[1::2])
-    lengths[lengths == 0] = np.nan
-    return Fits(np.minimum(dots[::2] / lengths, 1)[pair_of], n_fillers[anchor_of[pair_of]])
+def thematic_fit(space: Space, slots: Slots, anchors: Ints, words: Ints, k: int) -> Floats:
+    """`cosines` for any number of pairs, on two threads, with each prototype built about once."""
+    if len(words) <= _ANCHORS_PER_BLOCK:
+        return cosines(space, slots, anchors, words, k)
+    pairs, own = np.unique(anchors << 32 | words, return_inverse=True)
+    starts = np.unique(pairs >> 32, return_index=True)[1][::_ANCHORS_PER_BLOCK]
+    blocks = np.split(pairs, np.union1d(starts, range(0, len(pairs), _PAIRS_PER_BLOCK))[1:])
+    with ThreadPoolExecutor(2) as threads:
+        fits = threads.map(lambda b: cosines(space, slots, b >> 32, b & 0xFFFFFFFF, k), blocks)
+        return np.concatenate(list(fits))[own]

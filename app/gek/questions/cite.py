@@ -4,9 +4,10 @@ import re
 import textwrap
 from collections.abc import Sequence
 
-from gek.requests.parameters import DEFAULT_K
-from gek.scorers.scorer import model_named
+from gek.requests.questions import Cite
+from gek.scorers.models import MODELS
 from gek.store.catalogue import Version
+from gek.store.knowledge import KnowledgeBase
 from gek_loaders.languages import language_of
 from gek_loaders.manifest import GEK_VERSION
 
@@ -20,7 +21,11 @@ _PAPER = r"""@inproceedings{chersoni2017metonymy,
 _MAX_NAMED_SOURCES = 5
 
 
-def citation(version: Version, models: Sequence[str] = ("paper",), k: int = DEFAULT_K) -> str:
+def cite(kb: KnowledgeBase, asked: Cite) -> dict[str, str]:
+    return {"citation": citation(kb.version, [asked.model], asked.k)}
+
+
+def citation(version: Version, models: Sequence[str], k: int) -> str:
     options, sizes, manifest = version.options, version.sizes, version.manifest
     names = [source["name"] for source in manifest["sources"]]
     files = ", ".join(names) if len(names) <= _MAX_NAMED_SOURCES else f"{len(names)} files"
@@ -52,7 +57,7 @@ def citation(version: Version, models: Sequence[str] = ("paper",), k: int = DEFA
         f"{options['min_word_count']} times. The implementation departs from the paper as "
         f"follows: {'; '.join(departures)}."
     )
-    paragraph += "".join(model_named(model).method(version) for model in models)
+    paragraph += "".join(MODELS[model].method(version) for model in models)
     escaped = str(version).replace("_", r"\_")
     software = (
         f"@misc{{gek-{re.sub(r'[^A-Za-z0-9]+', '-', str(version))},\n"

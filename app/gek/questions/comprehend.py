@@ -1,6 +1,5 @@
 """Comprehension word by word: the event so far, its weight, and what it leads one to expect."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -10,88 +9,100 @@ from gek.errors import GekError
 from gek.model.arrays import Ints, tied
 from gek.model.roles import CORE, Role, parse_role
 from gek.model.situation import assignments, interpretation, unify
-from gek.questions.semcomp import SCORES, put_scores
-from gek.requests.answers import Answers, Fields
-from gek.requests.parameters import Comprehension
+from gek.requests.answers import COMPOSITION, Answers, Fields
+from gek.requests.parameters import DEFAULT_K
+from gek.requests.questions import Comprehend
+from gek.requests.run import scorer_and_reader
 from gek.scorers.activation import most_active
-from gek.scorers.composition import Events, check_roles
+from gek.scorers.composition import Composition, by_roles
 from gek.scorers.expectation import expected_fillers
-from gek.scorers.scorer import Scorer, scorer_and_reader
+from gek.scorers.scorer import Scorer
 from gek.settings import check_limit
-from gek.stimuli.steps import Heard, Step, read_steps
+from gek.stimuli.roles import check_roles
+from gek.stimuli.steps import Participant, Step, read_steps
 from gek.stimuli.words import Word
 from gek.store.knowledge import KnowledgeBase
+from gek.store.lexicon import NO_LEXEME
 
 #: Roles in the model's order, each with its lexeme.
 Event = tuple[tuple[Role, int], ...]
 
-_COLUMNS = ("position", "word", "lemma", "freq", "role", "event_number", "event", "reanalysis")
+_COLUMNS: dict[str, type] = {
+    "position": int, "word": str, "lemma": str, "freq": int, "role": str,
+    "event_number": int, "event": dict, "reanalysis": bool,
+}  # fmt: skip
 _CHANGES = ("scw", "semcomp")
 _FULL_EVENT = 3
 
 
-def comprehend(kb: KnowledgeBase, fields: Fields, parameters: Comprehension) -> Answers:
-    scorer, reader = scorer_and_reader(kb, parameters)
-    steps = read_steps(kb, reader, fields, parameters.roles)
-    if parameters.explain:
-        check_limit("max_explained", len(steps) * parameters.k)
-    changes = (f"delta_{name}" for name in _CHANGES)
-    extras = ("active_events", "expected", *(("explain",) if parameters.explain else ()))
-    answers = Answers(len(steps), (*_COLUMNS, *SCORES, *changes, *extras))
+def comprehend(kb: KnowledgeBase, fields: Fields, asked: Comprehend) -> Answers:
+    scorer, reader = scorer_and_reader(kb, asked)
+    steps = read_steps(kb, reader, fields, asked.roles)
+    if asked.explain:
+        check_limit("max_explained", len(steps) * asked.k)
+    kinds = _COLUMNS | COMPOSITION | {f"delta_{name}": float for name in _CHANGES}
+    answers = Answers(len(steps), kinds | {"active_events": list, "expected": dict}, asked.explain)
     answers.source_rows = [step.row for step in steps]
     named = [name for name in ("instrument", "location") if name in kb.language.role_prepositions]
     roles = [*(Role((name,)) for name in CORE), *(parse_role(name, kb.language) for name in named)]
 
     chosen = _interpret(scorer, steps, roles, answers)
-    events = [_event(heard) for heard in chosen]
-    for row, (step, heard, event) in enumerate(zip(steps, chosen, events, strict=True)):
-        _describe(answers, row, step, heard, event, kb.lexicon.lemmas)
-    scorable = {row: event for row, event in enumerate(events) if answers.is_scorable(row)}
+    events = [_event(participants) for participants in chosen]
+    for row, (step, participants, event) in enumerate(zip(steps, chosen, events, strict=True)):
+        _describe(answers, row, step, participants, event, kb.lexicon.lemmas)
+    scorable = {row: events[row] for row in answers.scorable()}
     for present, rows, lexemes in _by_roles(scorable, at_least=2):
-        put_scores(answers, rows, Events(scorer, present, lexemes))
+        answers.put_composition(rows, Composition(scorer, present, lexemes))
     _compare_steps(answers, steps, chosen)
-    if parameters.top:
-        _put_expectations(kb, answers, scorable, roles, parameters.top)
+    if asked.top:
+        _put_expectations(kb, answers, scorable, roles, asked.top)
     return answers
 
 
-def _event(heard: Sequence[Heard]) -> Event:
-    held = ((one.role, one.word.lexeme) for one in heard if one.role and one.word.lemma)
+def _event(participants: Sequence[Participant]) -> Event:
+    held = ((one.role, one.word.lexeme) for one in participants if one.role and one.word.lemma)
     return tuple(sorted(held, key=lambda pair: pair[0].rank))
 
 
 def _by_roles(
     events: dict[int, Event], at_least: int
 ) -> Iterator[tuple[list[Role], list[int], Ints]]:
-    groups: dict[tuple[Role, ...], list[int]] = defaultdict(list)
-    for row, event in events.items():
-        if len(event) >= at_least:
-            groups[tuple(role for role, _ in event)].append(row)
-    check_limit("max_roles", len({role for roles in groups for role in roles}), GekError.status)
-    for roles, rows in groups.items():
-        check_roles(roles)
-        yield list(roles), rows, np.array([[lexeme for _, lexeme in events[row]] for row in rows])
+    rows = [row for row, event in events.items() if len(event) >= at_least]
+    places = {role: place for place, role in enumerate({r for row in rows for r, _ in events[row]})}
+    check_limit("max_roles", len(places), GekError.status)
+    lexemes = np.full((max(rows, default=0) + 1, len(places) or 1), NO_LEXEME)
+    for row in rows:
+        for role, lexeme in events[row]:
+            lexemes[row, places[role]] = lexeme
+    for group in by_roles(list(places), lexemes, rows):
+        check_roles(group[0])
+        yield group
 
 
-def _readings(kb: KnowledgeBase, step: Step, roles: list[Role]) -> list[list[Heard]]:
+def _readings(kb: KnowledgeBase, step: Step, roles: list[Role]) -> list[list[Participant]]:
     """Each way to give the step's words their roles that unifies with its context.
 
     Free words take core roles; an instrument and a location only when those run out.
     """
-    free = [one for one in step.heard if one.role is None and one.word.lemma]
-    fixed = [one for one in step.heard if one not in free]
+    free = [one for one in step.participants if one.role is None and one.word.lemma]
+    fixed = [one for one in step.participants if one not in free]
     taken = [one.role for one in fixed if one.role]
     context = {role: word.lexeme for role, word in step.context.items() if word.lemma}
     for offered in (roles[: len(CORE)], roles):
         open_roles = [role for role in offered if not any(map(role.overlaps, taken))]
         readings = []
         for assigned in assignments(free, open_roles, lambda one: kb.lexicon.pos(one.word.lexeme)):
-            heard = fixed + [one._replace(role=r) for one, r in zip(free, assigned, strict=True)]
-            own = {one.role: one.word.lexeme for one in heard if one.role}
+            participants = fixed + [
+                one._replace(role=r) for one, r in zip(free, assigned, strict=True)
+            ]
+            own = {one.role: one.word.lexeme for one in participants if one.role}
             if (unified := unify(own, context)) is not None:
                 added = (r for r in step.context if r in unified.keys() - own or r not in context)
                 readings.append(
-                    [*heard, *(Heard(-1, step.context[r], r) for r in added if r not in own)]
+                    [
+                        *participants,
+                        *(Participant(-1, step.context[r], r) for r in added if r not in own),
+                    ]
                 )
         if readings:
             return readings
@@ -103,16 +114,18 @@ def _readings(kb: KnowledgeBase, step: Step, roles: list[Role]) -> list[list[Hea
 
 def _interpret(
     scorer: Scorer, steps: list[Step], roles: list[Role], answers: Answers
-) -> list[list[Heard]]:
+) -> list[list[Participant]]:
     """The participants of each step, with the roles that give the highest SCW."""
     options, n_readings = [], 0
     for step in steps:
         options.append(_readings(scorer.kb, step, roles))
         check_limit("max_assignments", n_readings := n_readings + len(options[-1]))
-    rivals = list({_event(heard) for each in options if len(each) > 1 for heard in each})
+    rivals = list(
+        {_event(participants) for each in options if len(each) > 1 for participants in each}
+    )
     weights = np.full(len(rivals), np.nan)
     for present, rows, lexemes in _by_roles(dict(enumerate(rivals)), at_least=2):
-        events = Events(scorer, present, lexemes)
+        events = Composition(scorer, present, lexemes)
         weights[rows] = events.theta + events.sigma
     weight_of, chosen = dict(zip(rivals, weights, strict=True)), []
     for row, (step, each) in enumerate(zip(steps, options, strict=True)):
@@ -120,25 +133,32 @@ def _interpret(
         if not each:
             answers.flag(row, "no_evidence", "there are more words than roles; give them roles")
         elif len(each) > 1:
-            scw = np.array([weight_of[_event(heard)] for heard in each])
+            scw = np.array([weight_of[_event(participants)] for participants in each])
             best = interpretation(scw)
             if len({_event(each[i]) for i in tied(scw, scw[best]).nonzero()[0]}) > 1:
                 answers.flag(row, "tie", "several assignments of roles are tied")
-        chosen.append(each[best] if each else [one._replace(role=None) for one in step.heard])
+        chosen.append(
+            each[best] if each else [one._replace(role=None) for one in step.participants]
+        )
     return chosen
 
 
 def _describe(
-    answers: Answers, row: int, step: Step, heard: list[Heard], event: Event, lemmas: list[str]
+    answers: Answers,
+    row: int,
+    step: Step,
+    participants: list[Participant],
+    event: Event,
+    lemmas: list[str],
 ) -> None:
-    own = [one for one in heard if one.position == step.position]
+    own = [one for one in participants if one.position == step.position]
     word, role = (own[-1].word, own[-1].role) if own else (Word("empty"), None)
     values = (step.position + 1, step.text, word.lemma, word.tokens, role and role.name)
     named = {role.name: lemmas[lexeme] for role, lexeme in event}
     for name, value in zip(_COLUMNS, (*values, step.event_number, named, False), strict=True):
         answers.columns[name][row] = value
     answers.flag(row, "ok", *step.notes)
-    for one in heard:
+    for one in participants:
         if one.word.status != "ok":
             status = "partial" if one.word.is_absent else one.word.status
             answers.flag(row, status, *filter(None, [one.word.note]))
@@ -148,7 +168,7 @@ def _describe(
         answers.flag(row, "partial")
 
 
-def _compare_steps(answers: Answers, steps: list[Step], chosen: list[list[Heard]]) -> None:
+def _compare_steps(answers: Answers, steps: list[Step], chosen: list[list[Participant]]) -> None:
     """The change in the scores and in the roles since the step before, within one event."""
     for row in range(1, len(steps)):
         now, before = steps[row], steps[row - 1]
@@ -172,7 +192,7 @@ def _put_expectations(
     expected: dict[Event, dict[str, object]] = {event: {} for event in distinct}
     for present, rows, lexemes in _by_roles(dict(enumerate(distinct)), at_least=1):
         for role in (role for role in roles if not any(map(role.overlaps, present))):
-            lists = expected_fillers(kb, present, lexemes, role, top)
+            lists = expected_fillers(kb, present, lexemes, role, top, DEFAULT_K)
             for row, fillers in zip(rows, lists, strict=True):
                 expected[distinct[row]][role.name] = fillers
     for row, event in events.items():

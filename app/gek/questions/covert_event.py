@@ -9,35 +9,41 @@ from gek.errors import GekError
 from gek.model import composition, covert
 from gek.model.arrays import Floats, Ints, ranked, tied
 from gek.model.roles import DOBJ, HEAD, NSUBJ, XCOMP, Role
-from gek.questions.semcomp import TRIPLE, by_roles_present, read_roles
 from gek.requests.answers import Answers, Fields
-from gek.requests.parameters import Scoring
-from gek.scorers.composition import Events
-from gek.scorers.scorer import Scorer, scorer_and_reader
+from gek.requests.participants import TRIPLE, read_events
+from gek.requests.questions import CovertEvent
+from gek.requests.run import scorer_and_reader
+from gek.scorers.composition import Composition
+from gek.scorers.paper import PaperScorer
+from gek.scorers.scorer import Scorer
 from gek.settings import check_limit
-from gek.stimuli.words import Reader
+from gek.stimuli.words import WordReader
 from gek.store.knowledge import KnowledgeBase
 
-_SCORES = ("covert_event", "scw", "theta", "sigma", "coherence_gain", "n_factors", "min_fillers")
-_COERCION = ("coerced", "coercion", "xcomp_preference", "object_fit")
+_KINDS: dict[str, type] = {
+    "covert_event": str,
+    **dict.fromkeys(("scw", "theta", "sigma", "coherence_gain"), float),
+    **dict.fromkeys(("n_factors", "min_fillers"), int),
+    "coerced": bool,
+    **dict.fromkeys(("coercion", "xcomp_preference", "object_fit"), float),
+    "ranking": list,
+}
 _RANKING = {"verb": "candidate"} | {name: f"candidate_{name}" for name in ("theta", "sigma", "scw")}
 
 
-def covert_event(kb: KnowledgeBase, fields: Fields, parameters: Scoring) -> Answers:
-    scorer, reader = scorer_and_reader(kb, parameters)
+def covert_event(kb: KnowledgeBase, fields: Fields, asked: CovertEvent) -> Answers:
+    scorer, reader = scorer_and_reader(kb, asked)
     sizes = [len(candidates) for candidates in fields["candidates"]]
     check_limit("max_candidates", max(sizes, default=0), GekError.status)
-    check_limit("max_readings", sum(size or parameters.k for size in sizes))
-    explained = ("explain",) if parameters.explain else ()
-    answers = Answers(len(sizes), (*_SCORES, *_COERCION, "ranking", *explained))
+    check_limit("max_readings", sum(size or asked.k for size in sizes))
+    answers = Answers(len(sizes), _KINDS, asked.explain)
     answers.columns["ranking"] = [[] for _ in sizes]
     answers.spread = ("ranking", _RANKING)
-    words = read_roles(kb, reader, fields, TRIPLE, (HEAD, DOBJ), answers)
-    for roles, rows, triples in by_roles_present(words, answers):
+    for roles, rows, triples in read_events(kb, reader, fields, TRIPLE, (HEAD, DOBJ), answers):
         typed = [fields["candidates"][row] for row in rows]
         item, verbs, unknown = _candidates(scorer, reader, answers, rows, typed, triples)
         if len(verbs):
-            Readings(scorer, roles, triples, item, verbs).report(answers, rows)
+            Candidates(scorer, roles, triples, item, verbs).report(answers, rows)
         for row, texts in unknown.items():
             answers.columns["ranking"][row] += [
                 dict.fromkeys(_RANKING) | {"verb": t} for t in texts
@@ -47,7 +53,7 @@ def covert_event(kb: KnowledgeBase, fields: Fields, parameters: Scoring) -> Answ
 
 def _candidates(
     scorer: Scorer,
-    reader: Reader,
+    reader: WordReader,
     answers: Answers,
     rows: list[int],
     typed: Sequence[list[str]],
@@ -81,7 +87,7 @@ def _candidates(
     return np.array(item, np.int64), np.array(verbs, np.int64), unknown
 
 
-class Readings:
+class Candidates:
     """Items of the same roles, each read with each of its candidate verbs."""
 
     def __init__(
@@ -90,12 +96,12 @@ class Readings:
         self.lemmas, self.item, self.verbs = scorer.kb.lexicon.lemmas, item, verbs
         outer, inner = triples[item], triples[item]
         outer[:, -1] = inner[:, 0] = verbs
-        self.overt = Events(scorer, roles, triples)
-        self.outer = Events(scorer, [*roles[:-1], XCOMP], outer, covert=XCOMP)
-        self.inner = Events(scorer, roles, inner, covert=HEAD)
+        self.overt = Composition(scorer, roles, triples)
+        self.outer = Composition(scorer, [*roles[:-1], XCOMP], outer, covert=XCOMP)
+        self.inner = Composition(scorer, roles, inner, covert=HEAD)
         self.optional = self.inner.factor(NSUBJ, DOBJ) if NSUBJ in roles else None
-        self.reading = covert.reading(self.outer.factors, self.inner.factors, self.optional)
-        self.theta = self.reading.theta
+        self.joint = covert.joint_coherence(self.outer.factors, self.inner.factors, self.optional)
+        self.theta = self.joint.theta
         self.sigma = np.where(np.isnan(self.theta), np.nan, self.outer.sigma + self.inner.sigma)
         self.scw = self.theta + self.sigma
 
@@ -140,26 +146,26 @@ class Readings:
         ]
 
     def _note_gaps(self, answers: Answers, row: int, i: int) -> None:
-        if not self.reading.used[i, 0]:
+        if not self.joint.used[i, 0]:
             reason = self.outer.why_missing(i)[0]
             answers.flag(row, "ok", f"{reason}, so the outer event's theta counts 0")
-        if not self.reading.used[i, -1]:
+        if not self.joint.used[i, -1]:
             answers.flag(
                 row, "partial", f"{self.inner.why_missing(i)[0]}, so that factor is left out"
             )
 
     def _put_winners(self, answers: Answers, rows: list[int], best: Ints) -> None:
-        rows, reading = [rows[item] for item in self.item[best].tolist()], self.reading
+        rows, joint = [rows[item] for item in self.item[best].tolist()], self.joint
         overt = composition.coherence(self.overt.theta, len(self.overt.pairs))[self.item[best]]
-        gain = np.where(self.scw[best] > 0, reading.coherence[best] - overt, np.nan)
+        gain = np.where(self.scw[best] > 0, joint.coherence[best] - overt, np.nan)
         for name in ("scw", "theta", "sigma"):
             answers.put(name, rows, getattr(self, name)[best])
         answers.put("coherence_gain", rows, gain)
         self._put_coercion(answers, rows, self.item[best], gain)
-        answers.put("n_factors", rows, reading.n_factors[best])
+        answers.put("n_factors", rows, joint.n_factors[best])
         n_fillers = np.column_stack([self.outer.n_fillers[best], self.inner.n_fillers[best]])
         unbounded = np.iinfo(np.int64).max
-        answers.put_min_fillers(rows, n_fillers.min(1, initial=unbounded, where=reading.used[best]))
+        answers.put_min_fillers(rows, n_fillers.min(1, initial=unbounded, where=joint.used[best]))
         if "explain" in answers.columns:
             both = [{"outer": self.outer.explain(i), "inner": self.inner.explain(i)} for i in best]
             answers.put("explain", rows, both)
@@ -170,8 +176,12 @@ class Readings:
             *(kb.slots(HEAD, r).totals(verbs) for r in (XCOMP, DOBJ))
         )
         # Under any model this is the paper's fit, for whose scale the rule's threshold holds.
-        paper = Scorer(kb, self.overt.scorer.k)
-        fit = paper.fits(HEAD, DOBJ, verbs, self.overt.lexemes[items, -1]).value
+        if isinstance(self.overt.scorer, PaperScorer):
+            fit = self.overt.factors[items, self.overt.factor(HEAD, DOBJ)]
+        else:
+            fit = PaperScorer(kb, self.overt.scorer.k).fits(
+                HEAD, DOBJ, verbs, self.overt.lexemes[items, -1]
+            )
         pull = covert.coercion(preference, fit)
         answers.put("coerced", rows, covert.is_coerced(pull, gain))
         answers.put("coercion", rows, pull)

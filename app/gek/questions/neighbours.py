@@ -6,10 +6,10 @@ import numpy as np
 
 from gek.errors import GekError
 from gek.model.arrays import Floats, Ints, ranked
-from gek.model.roles import parse_role
-from gek.questions.fillers import lexeme_record, read_word, slot_roles, word_status
-from gek.requests.parameters import Neighbours
-from gek.stimuli.words import Reader
+from gek.model.roles import parse_role, slot_roles
+from gek.requests.answers import word_status
+from gek.requests.questions import Neighbours
+from gek.stimuli.words import WordReader
 from gek.store.knowledge import KnowledgeBase
 from gek.store.lexicon import ANY_CLASS, EVENT_CLASSES
 from gek_loaders.manifest import DENSE_SPACES
@@ -20,13 +20,13 @@ def neighbours(kb: KnowledgeBase, asked: Neighbours) -> dict[str, Any]:
     lexicon, space = kb.lexicon, asked.space or kb.version.spaces[0]
     kb.require_space(space)
     anchor_role, role = (
-        slot_roles(kb, asked.anchor_role, asked.role)
+        slot_roles(asked.anchor_role, asked.role, kb.language)
         if asked.role
         else (parse_role(asked.anchor_role, kb.language), None)
     )
     pos = anchor_role.pos if role else asked.pos
     classes = ANY_CLASS if space in ("window", "imported") else EVENT_CLASSES
-    word = read_word(Reader(kb, asked), "word", asked.word, pos, classes)
+    word = WordReader(kb, asked.input).named(asked.word, pos, classes)
     answer = {"word": None, "space": space, "role": role and role.name} | word_status([word])
     if word.lemma is None:
         return answer | {"neighbours": []}
@@ -39,7 +39,7 @@ def neighbours(kb: KnowledgeBase, asked: Neighbours) -> dict[str, Any]:
     found = np.arange(span.start, span.stop)
     if space == "syntactic" and span != lexicon.span(own_pos):
         raise GekError(
-            "among: syntactic vectors compare within one word class. Pick another space."
+            "`--among`: syntactic vectors compare within one word class. Pick another space."
         )
     if (cosines := _cosines(kb, space, own_pos, sources, span)) is None:
         why = (
@@ -56,7 +56,7 @@ def neighbours(kb: KnowledgeBase, asked: Neighbours) -> dict[str, Any]:
         found, cosines = found[is_near], cosines[is_near]
     page = ranked(0 * found, cosines, found)[asked.offset : end]
     records = [
-        lexeme_record(kb, lexeme) | {"cosine": min(cosine, 1.0)}
+        lexicon.record(lexeme) | {"cosine": min(cosine, 1.0)}
         for lexeme, cosine in zip(found[page].tolist(), cosines[page].tolist(), strict=True)
     ]
     return answer | {"neighbours": records} | ({"k": asked.k} if role else {})
@@ -72,7 +72,7 @@ def _cosines(kb: KnowledgeBase, space: str, pos: str, sources: Ints, span: range
         products[is_zero[~others[is_zero].any(axis=1)]] = np.nan
     else:
         vectors = kb.window_space if space == "window" else kb.space(pos)
-        total = vectors.sum(sources)
-        products = vectors.dots(np.arange(span.start, span.stop), total)
-        products[np.diff(vectors.start[span.start : span.stop + 1]) == 0] = np.nan
+        (total,) = vectors.sums(sources, np.array([len(sources)]))
+        products = (vectors.matrix @ total)[span.start : span.stop]
+        products[~vectors.has_vector(np.arange(span.start, span.stop))] = np.nan
     return products / float(length) if (length := np.linalg.norm(total)) else None

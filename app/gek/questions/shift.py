@@ -2,17 +2,20 @@
 
 import numpy as np
 
-from gek.affect.polarity import Rater, largest, read_words
+from gek.affect.affixes import affix_pairs
+from gek.affect.rating import Rater, largest, read_words
 from gek.model.arrays import Floats, Ints
 from gek.model.polarity import polarity as score_words
 from gek.model.vectors import Space
 from gek.requests.answers import Answers, Fields
-from gek.requests.parameters import Shift
-from gek.stimuli.words import Reader, Word, lexemes_of
+from gek.requests.questions import Shift
+from gek.stimuli.words import Word, WordReader, lexemes_of
 from gek.store.knowledge import KnowledgeBase
 from gek.store.lexicon import ANY_CLASS, NO_LEXEME, Lexicon
 from gek_loaders.languages import fold
 from gek_loaders.tags import pos_named
+
+__all__ = ["affix_pairs", "shift"]
 
 #: A word's controls are the so many of its class that are nearest to it in frequency.
 _CONTROLS = 50
@@ -21,7 +24,7 @@ _SLIP = 20
 
 
 def shift(kb: KnowledgeBase, fields: Fields, asked: Shift) -> Answers:
-    rater, reader = Rater(kb, asked), Reader(kb, asked)
+    rater, reader = Rater(kb, asked), WordReader(kb, asked.input)
     derived = read_words(reader, fields, "derived", asked)
     bases = [
         _base(reader, base, text, word, pos_named(tag.strip() or asked.pos or ""))
@@ -33,7 +36,7 @@ def shift(kb: KnowledgeBase, fields: Fields, asked: Shift) -> Answers:
     answers = rater.answers(len(bases), endings, "gained", "lost")
     rater.add_words(answers, "base", bases)
     rater.add_words(answers, "derived", derived)
-    rows = list(filter(answers.is_scorable, range(len(bases))))
+    rows = answers.scorable()
     pairs = np.column_stack([lexemes_of(bases), lexemes_of(derived)])[rows]
     controls, shifts = _controls(kb.lexicon, pairs), {}
     for norm, ratings in rater.ratings.items():
@@ -58,7 +61,7 @@ def shift(kb: KnowledgeBase, fields: Fields, asked: Shift) -> Answers:
     return answers
 
 
-def _base(reader: Reader, text: str, derived_text: str, derived: Word, pos: str | None) -> Word:
+def _base(reader: WordReader, text: str, derived_text: str, derived: Word, pos: str | None) -> Word:
     """A prefix keeps the word class (`essen`, not `Essen`). A suffix may change it: teach, teacher."""
     pos = reader.lexicon.pos(derived.lexeme) if derived.lemma else pos
     if pos and fold(derived_text).strip().endswith(fold(text).strip()):

@@ -5,17 +5,17 @@ import numpy as np
 from gek.errors import CellError
 from gek.model.arrays import Floats, Ints
 from gek.model.roles import Role, parse_role
-from gek.questions.semcomp import TRIPLE
-from gek.questions.thematic_fit import read_role_field
 from gek.requests.answers import Answers, Fields
-from gek.requests.parameters import Suggestion
+from gek.requests.participants import read_role_field
+from gek.requests.questions import Suggest
+from gek.requests.run import scorer_and_reader
 from gek.scorers.expectation import salient_fillers
-from gek.scorers.scorer import Scorer, scorer_and_reader
+from gek.scorers.scorer import Scorer
 from gek.settings import check_limit
 from gek.store.knowledge import KnowledgeBase
 
 CONDITIONS = ("typical", "atypical")
-_MEASURES = ("fit", "freq", "length")
+_MEASURES: dict[str, type] = {"fit": float, "freq": int, "length": int}
 #: Typical fillers come from so many of each participant's most salient ones.
 _SALIENT = 40
 #: An atypical filler is the worst fit among so many matched words, drawn at random.
@@ -25,7 +25,7 @@ _DRAWN = 8
 class Pool:
     """The words of one class that may still be proposed."""
 
-    def __init__(self, kb: KnowledgeBase, pos: str, asked: Suggestion) -> None:
+    def __init__(self, kb: KnowledgeBase, pos: str, asked: Suggest) -> None:
         lexicon, span = kb.lexicon, kb.lexicon.span(pos)
         self.asked, self.lemmas = asked, lexicon.lemmas
         words = span.start + np.flatnonzero(
@@ -46,7 +46,7 @@ class Pool:
         return np.array([w for w in words if w != word and self.lemmas[w] not in used], np.int64)
 
 
-class Frame:
+class OpenEvent:
     """Part of an event, with one role open."""
 
     def __init__(self, scorer: Scorer, given: dict[Role, int], role: Role) -> None:
@@ -57,7 +57,7 @@ class Frame:
     def fit(self, words: Ints) -> Floats:
         """The geometric mean of each word's fit given each participant."""
         fits = [
-            self.scorer.fits(anchor_role, self.role, np.full(len(words), anchor), words).value
+            self.scorer.fits(anchor_role, self.role, np.full(len(words), anchor), words)
             for anchor_role, anchor in self.given.items()
         ]
         mean: Floats = np.prod(fits, axis=0) ** (1 / len(fits))
@@ -89,19 +89,21 @@ class Frame:
         return None
 
 
-def suggest(kb: KnowledgeBase, fields: Fields, asked: Suggestion) -> Answers:
+def suggest(kb: KnowledgeBase, fields: Fields, asked: Suggest) -> Answers:
     check_limit("max_pairs", len(fields["role"]) * asked.pairs)
     rows = [row for row in range(len(fields["role"])) for _ in range(asked.pairs)]
-    names = (name + end for name in CONDITIONS for end in ("", *(f"_{m}" for m in _MEASURES)))
-    answers = Answers(len(rows), ("pair", *names))
+    kinds: dict[str, type] = {"pair": int}
+    for condition in CONDITIONS:
+        kinds |= {condition: str} | {f"{condition}_{m}": kind for m, kind in _MEASURES.items()}
+    answers = Answers(len(rows), kinds)
     answers.source_rows = rows if asked.pairs > 1 else None
     answers.columns["pair"] = [n % asked.pairs + 1 for n in range(len(rows))]
-    roles = read_role_field(kb, fields["role"], Answers(len(fields["role"]), ()), allow_head=True)
+    roles = read_role_field(kb, fields["role"], Answers(len(fields["role"]), {}), allow_head=True)
     scorer, reader = scorer_and_reader(kb, asked)
     frames: list[dict[Role, int]] = [{} for _ in rows]
     used: set[str] = set()
     for name in (name for name in fields if name != "role"):
-        role = TRIPLE.get(name) or parse_role(name, kb.language)
+        role = parse_role(name, kb.language)
         words = reader.column([fields[name][row] for row in rows], role.pos)
         answers.add_words(name, [w._replace(status="ok") if w.is_absent else w for w in words])
         used |= {word.lemma for word in words if word.lemma}
@@ -116,10 +118,10 @@ def suggest(kb: KnowledgeBase, fields: Fields, asked: Suggestion) -> Answers:
     random = np.random.default_rng(asked.seed)
     pools = {pos: Pool(kb, pos, asked) for pos in {role.pos for role in roles if role}}
     # Every item gets its first pair before any gets its second.
-    for n in sorted(filter(answers.is_scorable, range(len(rows))), key=lambda n: n % asked.pairs):
+    for n in sorted(answers.scorable(), key=lambda n: n % asked.pairs):
         if (wanted := roles[rows[n]]) is None:
             answers.flag(n, "unknown_word", "there is no role")
-        elif not (frame_ := Frame(scorer, frames[n], wanted)).given:
+        elif not (frame_ := OpenEvent(scorer, frames[n], wanted)).given:
             answers.flag(n, "no_evidence", f"no given word has a filler as {wanted.name}")
         elif (pair := frame_.pair(pools[wanted.pos], used, random)) is None:
             answers.flag(

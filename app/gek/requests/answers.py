@@ -1,12 +1,14 @@
 """The columns that a question adds to a table, with each row's status and note."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
+from gek.model import composition
 from gek.model.arrays import Floats, Ints
+from gek.scorers.composition import Composition
 from gek.stimuli.words import Word
 
 #: A row takes the first of these that applies. The first four have no score.
@@ -16,6 +18,11 @@ STATUSES = (
 )
 _UNREAD = STATUSES[:2]
 _RANK = {status: rank for rank, status in enumerate(STATUSES)}
+#: The scores of a whole event.
+COMPOSITION: dict[str, type] = {
+    **dict.fromkeys(("theta", "sigma", "scw", "semcomp", "log_semcomp", "coherence"), float),
+    **dict.fromkeys(("n_factors", "min_fillers"), int),
+}
 #: A prototype of fewer fillers is thin.
 ENOUGH_FILLERS = 5
 
@@ -24,9 +31,10 @@ Fields = Mapping[str, list[Any]]
 
 
 class Answers:
-    def __init__(self, n_rows: int, scores: Iterable[str]) -> None:
-        self.n_rows = n_rows
-        self.columns: dict[str, list[Any]] = {name: [None] * n_rows for name in scores}
+    def __init__(self, n_rows: int, kinds: Mapping[str, type], explain: bool = False) -> None:
+        """`kinds` has the type of each column."""
+        self.n_rows, self.kinds = n_rows, dict(kinds) | ({"explain": dict} if explain else {})
+        self.columns: dict[str, list[Any]] = {name: [None] * n_rows for name in self.kinds}
         self.status = ["ok"] * n_rows
         self.notes: dict[int, list[str]] = {}
         #: What the user should know of the table as a whole.
@@ -36,14 +44,18 @@ class Answers:
         #: A column of lists that a flat format spreads over rows, and the names that it takes.
         self.spread: tuple[str, dict[str, str]] | None = None
 
+    def add(self, name: str, kind: type, values: list[Any]) -> None:
+        self.kinds[name], self.columns[name] = kind, values
+
     def flag(self, row: int, status: str, *notes: str) -> None:
         """Notes something about a row. The gravest status stands."""
         if _RANK[status] < _RANK[self.status[row]]:
             self.status[row] = status
         self.notes.setdefault(row, []).extend(notes)
 
-    def is_scorable(self, row: int) -> bool:
-        return self.status[row] not in _UNREAD
+    def scorable(self) -> list[int]:
+        """The rows whose words are all known."""
+        return [row for row, status in enumerate(self.status) if status not in _UNREAD]
 
     def put(self, name: str, rows: Sequence[int], values: Floats | Ints | Sequence[Any]) -> None:
         """Fills a column for some rows, in order. NaN becomes None."""
@@ -70,8 +82,8 @@ class Answers:
 
     def add_words(self, field: str, words: Sequence[Word], *, optional: bool = False) -> None:
         """Reports the lemmas used for a field, and flags the rows whose word was not plain."""
-        self.columns[f"{field}_lemma"] = [word.lemma for word in words]
-        self.columns[f"{field}_freq"] = [word.tokens for word in words]
+        self.add(f"{field}_lemma", str, [word.lemma for word in words])
+        self.add(f"{field}_freq", int, [word.tokens for word in words])
         for row, word in enumerate(words):
             if word.status == "ok":
                 continue
@@ -83,13 +95,30 @@ class Answers:
             else:
                 self.flag(row, "unknown_word", note + (", not a noun" if word.note else ""))
 
-    def groups(self, keys: Iterable[Any]) -> Iterator[tuple[Any, list[int]]]:
-        """The rows whose words are all known, grouped by a key for each row."""
-        groups: dict[Any, list[int]] = {}
-        for row, (key, status) in enumerate(zip(keys, self.status, strict=True)):
-            if status not in _UNREAD:
-                groups.setdefault(key, []).append(row)
-        yield from groups.items()
+    def put_composition(self, rows: list[int], events: Composition) -> None:
+        """Fills COMPOSITION, and `explain` if it is wanted."""
+        theta, sigma = events.theta, events.sigma
+        cost = composition.semcomp(scw := theta + sigma)
+        is_missing, n_factors = np.isnan(theta), len(events.pairs)
+        for name, values in (
+            ("theta", theta),
+            ("sigma", sigma),
+            ("scw", scw),
+            ("semcomp", cost),
+            ("log_semcomp", np.log(cost)),
+            ("coherence", composition.coherence(theta, n_factors)),
+        ):
+            self.put(name, rows, values)
+        self.put("n_factors", rows, [None if gap else n_factors for gap in is_missing.tolist()])
+        for i in np.isnan(cost).nonzero()[0].tolist():
+            if is_missing[i]:
+                self.flag(rows[i], "no_evidence", *events.why_missing(i))
+            else:
+                note = "theta and sigma are both 0, so the cost has no bound"
+                self.flag(rows[i], "zero_weight", note)
+        self.put_min_fillers(rows, events.n_fillers.min(axis=1))
+        if "explain" in self.columns:
+            self.put("explain", rows, [events.explain(i) for i in range(len(rows))])
 
     def finish(self, for_all: Sequence[str]) -> dict[str, list[Any]]:
         """Every column, with notes that apply to all rows added."""
@@ -97,3 +126,9 @@ class Answers:
         for row, own in self.notes.items():
             notes[row] = "; ".join(dict.fromkeys([*own, *for_all])) or None
         return self.columns | {"status": self.status, "note": notes}
+
+
+def word_status(words: Sequence[Word]) -> dict[str, Any]:
+    """The status and note of a look-up."""
+    status = min((word.status for word in words), key=STATUSES.index)
+    return {"status": status, "note": "; ".join(word.note for word in words if word.note) or None}

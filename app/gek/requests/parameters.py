@@ -1,152 +1,200 @@
-"""The parameters of each question. HTTP's query parameters and the CLI's options come from here.
+"""Parameters, declared and checked once. Keywords, flags and query parameters all come from here.
 
 This module and `questions` import nothing heavy, so that `gek --help` is quick.
 """
 
-from dataclasses import MISSING, dataclass, field
-from typing import Any, Literal
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    GetCoreSchemaHandler,
+    ValidationError,
+)
+from pydantic.fields import FieldInfo
+from pydantic_core import core_schema
+
+from gek.errors import GekError
 
 DEFAULT_K = 20
-_KB_HELP = "The knowledge base, as NAME or NAME@VERSION."
 
-FormatName = Literal["json", "csv", "tsv", "xlsx"]
+
+@dataclass(frozen=True)
+class Limit:
+    """The setting that bounds a number, or the length of a list."""
+
+    setting: str
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> Any:
+        from gek.settings import check_limit
+
+        def check(value: Any) -> Any:
+            check_limit(self.setting, value if isinstance(value, int) else len(value), 422)
+            return value
+
+        return core_schema.no_info_after_validator_function(check, handler(source))
+
+
+def _listed(value: Any) -> Any:
+    """One value stands for a list of it, and {"verb": ["a", "b"]} for verb=a and verb=b."""
+    if isinstance(value, Mapping):
+        return [f"{name}={one}" for name, each in value.items() for one in _listed(each)]
+    return list(value) if hasattr(value, "__len__") and not isinstance(value, str) else [value]
+
+
+#: Marks a parameter that may be given several times.
+REPEATS = BeforeValidator(_listed)
+
+
+class Column(Enum):
+    """Marks a field of the table. In Python it is also a keyword, to ask about one item."""
+
+    REQUIRED = "required"
+    OPTIONAL = "optional"
+
+
+Required = Annotated[str | None, Column.REQUIRED, Field(exclude=True)]
+Optional = Annotated[str | None, Column.OPTIONAL, Field(exclude=True)]
+Strings = Annotated[Sequence[str], REPEATS]
+FormatName = Literal["json", "csv", "tsv", "xlsx", "frame"]
 ModelName = Literal["paper", "adaptive"]
-#: The class behind each model, imported when it is first used.
-MODELS = {"paper": "gek.scorers.scorer:Scorer", "adaptive": "gek.scorers.adaptive:AdaptiveScorer"}
 Pos = Literal["n", "v", "noun", "verb"]
 AnyPos = Literal["n", "v", "a", "r", "noun", "verb", "adjective", "adverb"]
-
-
-def option(default: Any, help: str, **rules: Any) -> Any:
-    """Rules: `least` value, `limit` (a setting), `example`, and `positional` on the CLI."""
-    return field(default=default, metadata={"help": help, **rules})
+K = Annotated[int, Field(ge=1, description="The fillers in a prototype."), Limit("max_k")]
 
 
 def public_name(name: str) -> str:
-    """`with_` is `with` to users."""
+    """`with_` is `with` outside Python."""
     return name.rstrip("_")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Common:
-    kb: str | None = option(None, _KB_HELP)
-    input: Literal["auto", "lemmas", "forms"] = option(
-        "auto", "Whether a word such as `found` is a lemma or an inflected form."
+def flag(name: str) -> str:
+    return f"--{public_name(name).replace('_', '-')}"
+
+
+class Parameters(BaseModel):
+    """A subclass's docstring is its help. One with `kw_only=False` may be given by position."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    #: The name of its route and its command.
+    name: ClassVar[str]
+
+    @classmethod
+    def summary(cls) -> str:
+        return (cls.__doc__ or "").partition("\n")[0]
+
+    @classmethod
+    @cache
+    def parameters(cls) -> dict[str, FieldInfo]:
+        """Those that every interface has: not the table's fields."""
+        return {name: field for name, field in cls.model_fields.items() if not field.exclude}
+
+    @classmethod
+    @cache
+    def item_fields(cls) -> set[str]:
+        """The keywords that are cells of a table, which the table's reader checks."""
+        fields = cls.model_fields.items()
+        return {n for n, f in fields if f.exclude and any(kind in f.metadata for kind in Column)}
+
+    @classmethod
+    def parse(cls, given: Mapping[str, Any]) -> Self:
+        """A misspelt parameter is refused: ignoring it would change a number."""
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            faults = {str(fault["loc"][0]): fault["msg"] for fault in error.errors()}
+        for name in faults.keys() - cls.model_fields.keys():
+            raise cls.unknown(name)
+        raise GekError(" ".join(f"`{flag(name)}`: {fault}." for name, fault in faults.items()))
+
+    @classmethod
+    def unknown(cls, name: str) -> GekError:
+        known = ", ".join(f"`{flag(one)}`" for one in cls.parameters())
+        return GekError(f"There is no parameter `{name[:40]}`. Choose from: {known}.")
+
+    def replace(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+
+class OfKnowledgeBase(Parameters):
+    kb: str | None = Field(default=None, description="The knowledge base: NAME or NAME@VERSION.")
+
+
+class OfWords(OfKnowledgeBase):
+    input: Literal["auto", "lemmas", "forms"] = Field(
+        default="auto", description="Whether a word such as `found` is a lemma or a form."
     )
-    format: FormatName | None = option(None, "The format of the answer.")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Tabular(Common):
-    column: tuple[str, ...] = option(
-        (),
-        "FIELD=HEADER reads a field from a column of another name. FIELD=A,B,C scores each "
-        "of these columns in turn, as a condition.",
+class Tabular(OfWords):
+    #: The fields of one item.
+    example: ClassVar[Mapping[str, str]]
+
+    column: Annotated[Sequence[str] | Mapping[str, Sequence[str]], REPEATS] = Field(
+        default=(),
+        description="FIELD=HEADER reads a field from a column of another name. FIELD=A,B,C "
+        "scores each of these columns in turn, as a condition.",
     )
-    sheet: str | None = option(None, "The sheet of a workbook, by name or number.")
-    encoding: str = option("utf-8", "The encoding of a CSV or TSV table.")
-    explain: bool = option(False, "Add the evidence behind each number.")
+    sheet: str | None = Field(
+        default=None, coerce_numbers_to_str=True, description="A workbook's sheet: name or number."
+    )
+    encoding: str = Field(default="utf-8", description="The encoding of a CSV or TSV table.")
+
+    @classmethod
+    @cache
+    def columns(cls, kind: Column) -> tuple[str, ...]:
+        return tuple(name for name, field in cls.model_fields.items() if kind in field.metadata)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Scoring(Tabular):
-    model: ModelName = option("paper", "The model of thematic fit.")
-    k: int = option(DEFAULT_K, "The fillers in a prototype.", least=1, limit="max_k")
+class Question(Tabular):
+    """Takes a table and returns it with scores. `gek.questions.<name>` answers it."""
+
+    #: The scores that a terminal shows.
+    headline: ClassVar[tuple[str, ...]] = ()
+    #: Whether one item takes about a millisecond.
+    is_quick: ClassVar[bool] = False
+    #: Other headers that mean a field here, beside the usual synonyms.
+    synonyms: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+
+    explain: bool = Field(default=False, description="Add the evidence behind each number.")
 
 
-@dataclass(frozen=True, kw_only=True)
+class Scoring(Question):
+    model: ModelName = Field(default="paper", description="The model of thematic fit.")
+    k: K = DEFAULT_K
+
+
 class WithRoles(Scoring):
-    also: tuple[str, ...] = option(
-        (), "Further role columns to take into account, such as `instrument` or `prep:with`."
+    also: Strings = Field(
+        default=(), description="Further role columns to take into account, such as `instrument`."
     )
 
 
-@dataclass(frozen=True, kw_only=True)
-class Comprehension(Scoring):
-    roles: Literal["prefix", "free", "parse"] = option(
-        "prefix",
-        "Where a sentence's roles come from: the words so far, the assignment of highest SCW, "
-        "or the parse of the whole sentence.",
+class WithNorms(Question):
+    norms: Annotated[Strings, Limit("max_cues")] = Field(
+        description="A norm list; it may repeat.", examples=[["warriner"]]
     )
-    top: int = option(3, "How many active events and expected fillers.", least=0, limit="max_top")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Suggestion(WithRoles):
-    pairs: int = option(1, "The pairs for each item.", least=1)
-    freq_tolerance: float = option(0.2, "How far a pair's log10 frequencies may differ.", least=0)
-    length_tolerance: int = option(1, "By how many letters a pair may differ.", least=0)
-    min_freq: int = option(50, "The tokens that a proposed word needs.", least=1)
-    seed: int = option(0, "The seed of the atypical fillers' draw.", least=0)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Norms(Tabular):
-    norms: tuple[str, ...] = option(
-        MISSING, "A norm list; it may repeat.", limit="max_cues", example=["warriner"]
+    pos: Annotated[AnyPos | None, Column.OPTIONAL] = Field(
+        default=None, description="The word class, where no column gives it."
     )
-    pos: AnyPos | None = option(None, "The word class, where no column gives it.")
-    min_freq: int = option(20, "A word with fewer tokens is `thin`.", least=0)
+    min_freq: int = Field(default=20, ge=0, description="A word with fewer tokens is `thin`.")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Shift(Norms):
-    prefix: str | None = option(None, "Find the pairs of this prefix, in place of a table.")
-    suffix: str | None = option(None, "Find the pairs of this suffix, in place of a table.")
+class Lookup(OfWords):
+    """Takes parameters alone, and returns a list under its name. `gek.questions.<name>` answers."""
 
+    #: The columns of its table, even when that has no rows.
+    columns: ClassVar[tuple[str, ...]]
 
-@dataclass(frozen=True, kw_only=True)
-class Listing(Common):
-    limit: int = option(20, "How many to list.", least=1, limit="max_limit")
-    offset: int = option(0, "How many to pass over.", least=0, limit="max_offset")
-    pos: Pos | None = option(None, "Read the word as a noun or as a verb.")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Events(Listing):
-    cue: tuple[str, ...] = option(
-        MISSING,
-        "A word. With several, their activations add.",
-        positional=True,
-        limit="max_cues",
-        example=["book"],
+    limit: Annotated[int, Field(ge=1), Limit("max_limit")] = Field(
+        default=20, description="How many to list."
     )
-    role: str | None = option(None, "Only events in which the cue has this role.")
-    with_: tuple[str, ...] = option(
-        (), "Only events with this participant, such as `head:read`.", limit="max_cues"
+    offset: Annotated[int, Field(ge=0), Limit("max_offset")] = Field(
+        default=0, description="How many to pass over."
     )
-    size: int | None = option(None, "Only events of so many participants.", least=2)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Fillers(Listing):
-    word: str = option(MISSING, "The verb, or other anchor.", positional=True, example="write")
-    role: str = option("patient", "The role to fill.")
-    anchor_role: str = option("head", "The role of the anchor itself.")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Lexemes(Listing):
-    pos: AnyPos | None = option(None, "Only this word class.")  # type: ignore[assignment]
-    prefix: str = option("", "The start of the lemma.", positional=True, example="auth")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Neighbours(Listing):
-    word: str = option(MISSING, "The word.", positional=True, example="book")
-    pos: AnyPos | None = option(None, "The word's class.")  # type: ignore[assignment]
-    space: Literal["syntactic", "window", "dense", "scene", "imported"] | None = option(
-        None, "The vectors to compare; by default the first of these that there is."
-    )
-    among: AnyPos | None = option(None, "The neighbours' class, if not the word's own.")
-    min_freq: int = option(0, "Only neighbours of so many tokens.", least=0)
-    role: str | None = option(None, "Take the prototype of this slot of the word, in its place.")
-    anchor_role: str = option("head", "With `role`: the role of the word itself.")
-    k: int = option(DEFAULT_K, "With `role`: the fillers in a prototype.", least=1, limit="max_k")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Citation:
-    kb: str | None = option(None, _KB_HELP)
-    model: ModelName = option("paper", "The model to describe.")
-    k: int = option(DEFAULT_K, "The fillers in a prototype.", least=1)

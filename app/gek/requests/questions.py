@@ -1,154 +1,309 @@
-"""Every question that gek answers. An entry here becomes a route and a command."""
+"""Everything that gek can be asked. Each becomes a function, a route and a command."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, ClassVar, Literal
 
-from gek.requests import parameters as p
+from pydantic import Field
 
+from gek.requests.parameters import (
+    DEFAULT_K,
+    REPEATS,
+    AnyPos,
+    Column,
+    K,
+    Limit,
+    Lookup,
+    ModelName,
+    OfKnowledgeBase,
+    Optional,
+    Pos,
+    Question,
+    Required,
+    Scoring,
+    Strings,
+    Tabular,
+    WithNorms,
+    WithRoles,
+)
 
-@dataclass(frozen=True)
-class Question:
-    """Takes a table and returns it with scores."""
-
-    name: str
-    summary: str
-    parameters: type[p.Tabular]
-    #: `module:function`, imported when it is first asked.
-    answer: str
-    #: The scores that a terminal shows.
-    headline: tuple[str, ...]
-    required: tuple[str, ...]
-    optional: tuple[str, ...] = ()
-    #: `module:function` that makes the table from the parameters, when none is given.
-    source: str | None = None
-    #: Whether one item takes about a millisecond.
-    is_quick: bool = False
-    #: Other headers that mean a field here, beside the usual synonyms.
-    synonyms: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    example: dict[str, Any] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Lookup:
-    """Takes parameters alone, and returns a list under its own name."""
-
-    name: str
-    summary: str
-    parameters: type[p.Listing]
-    answer: str
-    #: The columns of its table, even when that has no rows.
-    columns: tuple[str, ...]
+_TRIPLE = {"subject": "author", "verb": "began", "object": "book"}
+_PYTHON_ONLY = Field(exclude=True)
 
 
-QUESTIONS = {
-    question.name: question
-    for question in (
-        Question(
-            "semcomp",
-            "How costly a subject, verb and object are to compose.",
-            p.WithRoles,
-            "gek.questions.semcomp:semcomp",
-            headline=("theta", "sigma", "semcomp"),
-            is_quick=True,
-            required=("verb", "object"),
-            optional=("subject", "sentence"),
-            example={"subject": "author", "verb": "began", "object": "book"},
-        ),
-        Question(
-            "thematic-fit",
-            "How well a noun fits a role of a verb.",
-            p.WithRoles,
-            "gek.questions.thematic_fit:thematic_fit",
-            headline=("fit",),
-            is_quick=True,
-            required=("noun", "role", "verb"),
-            example={"noun": "book", "role": "patient", "verb": "write"},
-        ),
-        Question(
-            "covert-event",
-            "Which event a sentence such as 'the author began the book' leaves unsaid.",
-            p.Scoring,
-            "gek.questions.covert_event:covert_event",
-            headline=("covert_event", "scw", "coherence_gain", "coerced"),
-            required=("verb", "object"),
-            optional=("subject", "candidates", "sentence"),
-            synonyms={"verb": ("metonymic_verb",)},
-            example={"subject": "author", "verb": "began", "object": "book"},
-        ),
-        Question(
-            "comprehend",
-            "The event so far, its cost and its expectations, at each word.",
-            p.Comprehension,
-            "gek.questions.comprehend:comprehend",
-            headline=("word", "role", "event", "semcomp"),
-            required=("words",),
-            optional=("sentence", "context"),
-            example={"words": "agent=mechanic head=check patient=engine"},
-        ),
-        Question(
-            "suggest",
-            "Typical and atypical fillers of an open role, matched on frequency and length.",
-            p.Suggestion,
-            "gek.questions.suggest:suggest",
-            headline=("typical", "atypical", "typical_fit", "atypical_fit"),
-            required=("role",),
-            optional=("subject", "verb", "object"),
-            example={"subject": "chef", "verb": "cook", "role": "patient"},
-        ),
-        Question(
-            "polarity",
-            "A word's score on affective norms, from the ratings of its contexts.",
-            p.Norms,
-            "gek.affect.polarity:polarity",
-            headline=("valence", "arousal", "imageability", "concreteness", "polarity"),
-            required=("word",),
-            optional=("pos",),
-            example={"word": "holiday"},
-        ),
-        Question(
-            "shift",
-            "What a derivation does to a word's norm scores: derived minus base.",
-            p.Shift,
-            "gek.questions.shift:shift",
-            headline=("valence_shift", "arousal_shift", "imageability_shift", "polarity_shift"),
-            required=("base", "derived"),
-            optional=("pos",),
-            source="gek.affect.affixes:affix_pairs",
-            example={"base": "look", "derived": "overlook"},
-        ),
+class SemComp(WithRoles):
+    """How costly a subject, verb and object are to compose.
+
+    `semcomp` is 1 / (theta + sigma), from 0 up; a typical event costs less. It is missing
+    where a word is unknown, and `status` and `note` say why.
+
+    >>> cost = lambda verb: gek.semcomp(subject="author", verb=verb, object="book")["semcomp"]
+    >>> cost("wrote") < cost("began")
+    True
+    """
+
+    name = "semcomp"
+    headline = ("theta", "sigma", "semcomp")
+    is_quick = True
+    example = _TRIPLE
+
+    subject: Optional = None
+    verb: Required = None
+    object: Required = None
+    sentence: Optional = None
+
+
+class ThematicFit(WithRoles):
+    """How well a noun fits a role of a verb.
+
+    `fit` runs from 0 to 1, and is missing where a word is unknown or the slot has no filler.
+
+    >>> nouns = [{"noun": noun, "role": "patient", "verb": "write"} for noun in ("letter", "onion")]
+    >>> letter, onion = gek.thematic_fit(nouns)
+    >>> letter["fit"] > onion["fit"]
+    True
+    """
+
+    name = "thematic-fit"
+    headline = ("fit",)
+    is_quick = True
+    example: ClassVar = {"noun": "book", "role": "patient", "verb": "write"}
+
+    noun: Required = None
+    role: Required = None
+    verb: Required = None
+
+
+class CovertEvent(Scoring):
+    """Which event a sentence such as 'the author began the book' leaves unsaid.
+
+    `ranking` lists the candidates by weight. With none given, they are the object's usual verbs.
+
+    >>> gek.covert_event(subject="author", verb="began", object="book")["covert_event"]
+    'write'
+    """
+
+    name = "covert-event"
+    headline = ("covert_event", "scw", "coherence_gain", "coerced")
+    synonyms: ClassVar = {"verb": ("metonymic_verb",)}
+    example = _TRIPLE
+
+    subject: Optional = None
+    verb: Required = None
+    object: Required = None
+    candidates: Annotated[Sequence[str] | None, Column.OPTIONAL, _PYTHON_ONLY] = None
+    sentence: Optional = None
+
+
+class Comprehend(Scoring):
+    """The event so far, its cost and its expectations, at each word.
+
+    The answer has a row for each word. Scores begin once the event has two participants.
+
+    >>> [step["role"] for step in gek.comprehend(words="agent=chef cut onion")]
+    ['nsubj', 'head', 'dobj']
+    """
+
+    name = "comprehend"
+    headline = ("word", "role", "event", "semcomp")
+    example: ClassVar = {"words": "agent=mechanic head=check patient=engine"}
+
+    words: Annotated[Sequence[str | Mapping[str, str]] | None, Column.REQUIRED, _PYTHON_ONLY] = None
+    sentence: Optional = None
+    context: Annotated[str | Mapping[str, str] | None, Column.OPTIONAL, _PYTHON_ONLY] = None
+    roles: Literal["prefix", "free", "parse"] = Field(
+        default="prefix",
+        description="Where a sentence's roles come from: the words so far, the assignment of "
+        "highest SCW, or the parse of the whole sentence.",
     )
-}
-
-LOOKUPS = {
-    lookup.name: lookup
-    for lookup in (
-        Lookup(
-            "events",
-            "The events that words activate, strongest first.",
-            p.Events,
-            "gek.scorers.activation:events",
-            ("count", "activation"),
-        ),
-        Lookup(
-            "fillers",
-            "The most salient fillers of a role.",
-            p.Fillers,
-            "gek.questions.fillers:fillers",
-            ("lemma", "count", "lmi"),
-        ),
-        Lookup(
-            "neighbours",
-            "The words nearest to a word, or to the prototype of its slot.",
-            p.Neighbours,
-            "gek.questions.neighbours:neighbours",
-            ("lexeme", "lemma", "pos", "freq", "cosine"),
-        ),
-        Lookup(
-            "lexemes",
-            "The nouns and verbs of a knowledge base, commonest first.",
-            p.Lexemes,
-            "gek.questions.fillers:lexemes",
-            ("lexeme", "lemma", "pos", "freq", "instances"),
-        ),
+    top: Annotated[int, Field(ge=0), Limit("max_top")] = Field(
+        default=3, description="How many active events and expected fillers."
     )
-}
+
+
+class Suggest(WithRoles):
+    """Typical and atypical fillers of an open role, matched on frequency and length.
+
+    >>> pair = gek.suggest(subject="chef", verb="cook", role="patient")
+    >>> pair["typical_fit"] > pair["atypical_fit"]
+    True
+    """
+
+    name = "suggest"
+    headline = ("typical", "atypical", "typical_fit", "atypical_fit")
+    example: ClassVar = {"subject": "chef", "verb": "cook", "role": "patient"}
+
+    role: Required = None
+    subject: Optional = None
+    verb: Optional = None
+    object: Optional = None
+    pairs: int = Field(default=1, ge=1, description="The pairs for each item.")
+    freq_tolerance: float = Field(
+        default=0.2, ge=0, description="How far a pair's log10 frequencies may differ."
+    )
+    length_tolerance: int = Field(
+        default=1, ge=0, description="By how many letters a pair may differ."
+    )
+    min_freq: int = Field(default=50, ge=1, description="The tokens that a proposed word needs.")
+    seed: int = Field(default=0, ge=0, description="The seed of the atypical fillers' draw.")
+
+
+class Polarity(WithNorms):
+    """A word's score on affective norms, from the ratings of its contexts.
+
+    Scores are on each norm's own scale. It needs a corpus loaded with a window, and a norm list.
+
+    >>> gek.polarity(word="holiday", kb="news", norms="warriner")["valence"]  # doctest: +SKIP
+    """
+
+    name = "polarity"
+    headline = ("valence", "arousal", "imageability", "concreteness", "polarity")
+    example: ClassVar = {"word": "holiday"}
+
+    word: Required = None
+
+
+class Shift(WithNorms):
+    """What a derivation does to a word's norm scores: derived minus base.
+
+    >>> gek.shift(prefix="over", pos="verb", kb="news", norms="warriner")  # doctest: +SKIP
+    """
+
+    name = "shift"
+    headline = ("valence_shift", "arousal_shift", "imageability_shift", "polarity_shift")
+    example: ClassVar = {"base": "look", "derived": "overlook"}
+
+    base: Required = None
+    derived: Required = None
+    prefix: str | None = Field(default=None, description="Find this prefix's pairs, for a table.")
+    suffix: str | None = Field(default=None, description="Find this suffix's pairs, for a table.")
+
+
+class Regress(Shift):
+    """Derived minus base on each norm. Columns: base, derived, pos and class (both optional)."""
+
+    regress: bool = Field(default=False, description="Fit the paper's regression; -o is a folder.")
+    outcome: str = Field(default="valence", description="The norm whose shift is predicted.")
+    score: Literal["mean", "l1"] = Field(default="mean", description="l1 is the paper's score.")
+    reference: str | None = Field(default=None, description="The reference class.")
+
+
+class Events(Lookup):
+    """The events that words activate, strongest first.
+
+    `activation` is P(event | cue), summed over the cues. An unknown cue gives an empty list.
+
+    >>> gek.events("book", with_="agent:author")["events"][0]["participants"]
+    {'nsubj': 'author', 'dobj': 'book'}
+    """
+
+    name = "events"
+    columns = ("count", "activation")
+
+    cue: Annotated[Strings, Field(min_length=1), Limit("max_cues")] = Field(
+        kw_only=False, description="A word. Several add up.", examples=[["book"]]
+    )
+    pos: Pos | None = Field(default=None, description="Read the cues as nouns or as verbs.")
+    role: str | None = Field(default=None, description="Only events where the cue has this role.")
+    with_: Annotated[Strings, Limit("max_cues")] = Field(
+        default=(), description="Only events with this participant, such as `head:read`."
+    )
+    size: int | None = Field(default=None, ge=2, description="Only events of so many participants.")
+
+
+class Fillers(Lookup):
+    """The most salient fillers of a role.
+
+    >>> gek.fillers("write", role="patient")["fillers"][0]["lemma"]
+    'book'
+    """
+
+    name = "fillers"
+    columns = ("lemma", "count", "lmi")
+
+    word: str = Field(kw_only=False, description="The verb, or other anchor.", examples=["write"])
+    pos: Pos | None = Field(default=None, description="The anchor's class.")
+    role: str = Field(default="patient", description="The role to fill.")
+    anchor_role: str = Field(default="head", description="The role of the anchor itself.")
+
+
+class Neighbours(Lookup):
+    """The words nearest to a word, or to the prototype of its slot.
+
+    >>> gek.neighbours("doctor", space="dense")["neighbours"][0]["lemma"]
+    'physician'
+    """
+
+    name = "neighbours"
+    columns = ("lexeme", "lemma", "pos", "freq", "cosine")
+
+    word: str = Field(kw_only=False, description="The word.", examples=["book"])
+    pos: AnyPos | None = Field(default=None, description="The word's class.")
+    space: Literal["syntactic", "window", "dense", "scene", "imported"] | None = Field(
+        default=None, description="The vectors to compare; by default the first that there is."
+    )
+    among: AnyPos | None = Field(default=None, description="The neighbours' class, if another.")
+    min_freq: int = Field(default=0, ge=0, description="Only neighbours of so many tokens.")
+    role: str | None = Field(default=None, description="Take this slot's prototype for the word.")
+    anchor_role: str = Field(default="head", description="With a role: that of the word itself.")
+    k: K = DEFAULT_K
+
+
+class Lexemes(Lookup):
+    """The nouns and verbs of a knowledge base, commonest first.
+
+    >>> gek.lexemes("auth", pos="noun")["lexemes"][0]["lemma"] in ("author", "authority")
+    True
+    """
+
+    name = "lexemes"
+    columns = ("lexeme", "lemma", "pos", "freq", "instances")
+
+    prefix: str = Field(default="", kw_only=False, description="Their start.", examples=["auth"])
+    pos: AnyPos | None = Field(default=None, description="Only this word class.")
+
+
+class Cite(OfKnowledgeBase):
+    """A methods paragraph and BibTeX.
+
+    >>> "@inproceedings{chersoni2017metonymy" in gek.cite(model="adaptive")
+    True
+    """
+
+    name = "cite"
+
+    model: ModelName = Field(default="paper", description="The model to describe.")
+    k: K = DEFAULT_K
+
+
+class Evaluate(Tabular):
+    """Test the model on coercion items, ratings or pairs, with intervals and a report.
+
+    The columns show the design. The answer has a row for each measure, with its 95% interval.
+
+    >>> items = [
+    ...     dict(subject="chef", verb="cut", typical_object="onion", atypical_object="opinion"),
+    ...     dict(subject="author", verb="write", typical_object="book", atypical_object="soup"),
+    ... ]
+    >>> [(result["measure"], result["value"]) for result in gek.evaluate(items)]
+    [('accuracy', 1.0)]
+    """
+
+    name = "evaluate"
+    example: ClassVar = _TRIPLE | {"rating": "3.5"}
+
+    model: Annotated[Sequence[ModelName] | ModelName, REPEATS, Field(min_length=1)] = Field(
+        default=("paper",), description="paper or adaptive; give both to compare."
+    )
+    k: K = DEFAULT_K
+    seed: int = Field(default=0, ge=0, description="The seed of the resampling.")
+    report: bool = Field(default=False, description="Add the report's files to a `frame` answer.")
+    output: Annotated[str | Path | None, _PYTHON_ONLY] = Field(
+        default=None, description="A folder for tidy tables and report.html."
+    )
+
+
+QUESTIONS: tuple[type[Question], ...] = (
+    SemComp, ThematicFit, CovertEvent, Comprehend, Suggest, Polarity, Shift,
+)  # fmt: skip
+LOOKUPS: tuple[type[Lookup], ...] = (Events, Fillers, Neighbours, Lexemes)

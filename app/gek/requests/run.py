@@ -1,31 +1,30 @@
-"""Asking a question of a knowledge base: the one path that HTTP and the CLI share."""
+"""The one path that runs a question, whichever interface asked it."""
 
 import pkgutil
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from gek.errors import CellError, GekError
 from gek.model.roles import Role
-from gek.requests.answers import STATUSES, Answers
-from gek.requests.fields import read_fields, wanted_by
-from gek.requests.parameters import DEFAULT_K, Common, Listing, Scoring, Tabular, public_name
-from gek.requests.questions import Lookup, Question
-from gek.scorers.scorer import model_named
+from gek.requests.answers import STATUSES
+from gek.requests.columns import Wanted, unused_roles
+from gek.requests.fields import made_long, read_fields
+from gek.requests.parameters import DEFAULT_K, Lookup, OfKnowledgeBase, Question, Scoring
+from gek.requests.questions import Shift
+from gek.scorers.models import MODELS
+from gek.scorers.scorer import Scorer
 from gek.settings import check_limit
+from gek.stimuli.words import WordReader
 from gek.store.catalogue import Version
 from gek.store.database import DroppedError
 from gek.store.knowledge import KnowledgeBase
 from gek.store.library import Library
-from gek.tables.columns import ColumnError
-from gek.tables.read import read_table
-from gek.tables.table import Dialect, Table
+from gek.tables.read import HeaderError
+from gek.tables.table import Table
 from gek_loaders.manifest import GEK_VERSION
-
-Result = TypeVar("Result")
-_function = cache(pkgutil.resolve_name)
 
 
 @dataclass
@@ -37,16 +36,9 @@ class Scored:
     version: Version
     spread: tuple[int, dict[str, str]] | None = None
 
-    def summary(self) -> str:
-        counts = Counter(self.ours["status"])
-        scored = sum(counts[status] for status in STATUSES[4:])
-        others = [f"{counts[status]:,} {status}" for status in STATUSES[:-1] if counts[status]]
-        line = f"{self.version}: {scored:,} of {len(self.table):,} rows scored"
-        return f"{line} ({', '.join(others)})" if others else line
-
     def shaped_for(self, format: str) -> Table:
         """The table, with a row for each element of a ranking unless the format can nest."""
-        if format == "json" or self.spread is None:
+        if format in ("json", "frame") or self.spread is None:
             return self.table
         place, names = self.spread
         lists = [records or [{}] for records in self.table.columns[place]]
@@ -59,104 +51,101 @@ class Scored:
         return table
 
 
-def check_parameters(parameters: Common) -> None:
-    for field in fields(parameters):
-        if (value := getattr(parameters, field.name)) is None:
-            continue
-        if "least" in field.metadata and not field.metadata["least"] <= value < 2**63:
-            raise GekError(
-                f"`{public_name(field.name)}` must be a number from {field.metadata['least']} up."
-            )
-        if limit := field.metadata.get("limit"):
-            check_limit(limit, len(value) if isinstance(value, tuple) else value, GekError.status)
+def scorer_and_reader(kb: KnowledgeBase, asked: Scoring) -> tuple[Scorer, WordReader]:
+    scorer = MODELS[asked.model](kb, asked.k)
+    return scorer, WordReader(kb, asked.input, scorer.splits_compounds)
 
 
-def provenance(kb: KnowledgeBase, parameters: Common) -> dict[str, Any]:
+def provenance(version: Version, model: str = "paper", k: int | None = None) -> dict[str, Any]:
     """What is needed to cite a number and to get it again."""
-    model: dict[str, Any] = {"model": "paper", "k": None}
-    if isinstance(parameters, Scoring):
-        sources = model_named(parameters.model).sources(kb.version)
-        model = {"model": parameters.model, "k": parameters.k, **sources}
-    return {
-        "kb": str(kb.version),
-        "kb_hash": kb.version.kb_hash,
-        **model,
-        "gek_version": GEK_VERSION,
-    }
+    about = {"kb": str(version), "kb_hash": version.kb_hash, "model": model, "k": k}
+    return about | MODELS[model].sources(version) | {"gek_version": GEK_VERSION}
 
 
-def _on_one_version(
-    library: Library, reference: str | None, work: Callable[[KnowledgeBase], Result]
-) -> Result:
+@cache
+def _function(name: str, function: str = "") -> Callable[..., Any]:
+    """A question's file is imported when it is first asked."""
+    module = name.replace("-", "_")
+    found: Callable[..., Any] = pkgutil.resolve_name(f"gek.questions.{module}:{function or module}")
+    return found
+
+
+def _call(library: Library, asked: OfKnowledgeBase, *fields: Any) -> tuple[Version, Any]:
     """If the version is dropped midway, starts again on what the name means then."""
+
+    def attempt() -> tuple[Version, Any]:
+        kb = library.open(asked.kb)
+        return kb.version, _function(asked.name)(kb, *fields, asked)
+
     try:
-        return work(library.open(reference))
+        return attempt()
     except DroppedError:
-        return work(library.open(reference, afresh=True))
+        return attempt()
 
 
-def read_input(
-    library: Library, question: Question, data: bytes, parameters: Tabular, is_json: bool = False
-) -> tuple[Table, Tabular]:
-    """The table to score, and the parameters to score it with."""
-    check_parameters(parameters)
-    if question.source and not data.strip():
-        kb = library.open(parameters.kb)
-        table = _function(question.source)(kb, parameters)
-        table.dialect = Dialect("json")
-        return table, replace(parameters, kb=str(kb.version), input="lemmas")
-    if getattr(parameters, "prefix", None) or getattr(parameters, "suffix", None):
+def answer(library: Library, asked: Question, data: bytes, is_json: bool = False) -> Scored:
+    """Reads a table in any format, and scores it."""
+    if isinstance(asked, Shift) and not data.strip():
+        kb = library.open(asked.kb)
+        table = _function(asked.name, "affix_pairs")(kb, asked)
+        return score(library, asked.replace(kb=str(kb.version), input="lemmas"), table)
+    if isinstance(asked, Shift) and (asked.prefix or asked.suffix):
         raise GekError("Give a table or an affix, not both.")
-    wanted = wanted_by(question, parameters)
-    return read_table(data, wanted, parameters.sheet, parameters.encoding, is_json), parameters
+    return score(library, asked, Wanted.by(asked).read(data, asked, is_json))
 
 
-def table_columns(question: Question, data: bytes, parameters: Tabular) -> dict[str, Any]:
+def table_columns(asked: Question, data: bytes) -> dict[str, Any]:
     """A table's headers, and for each field the header that would be read as it."""
-    wanted = wanted_by(question, parameters)
+    wanted = Wanted.by(asked)
     try:
-        header = read_table(data, wanted, parameters.sheet, parameters.encoding).header
-    except ColumnError as error:
-        header = list(error.header)
+        header: Sequence[str] = wanted.read(data, asked).header
+    except HeaderError as error:
+        header = error.header
     found = {name: [header[lists[0][0]]] for name, lists in wanted.candidates(header).items()}
     return {"columns": [name for name in header if name.strip()], "fields": found}
 
 
-def score(library: Library, question: Question, table: Table, parameters: Tabular) -> Scored:
+def score(library: Library, asked: Question, table: Table) -> Scored:
     """Adds the question's answers to the table."""
-    if parameters.explain:
-        check_limit("max_explained", len(table) * getattr(parameters, "k", DEFAULT_K))
+    model, k = (asked.model, asked.k) if isinstance(asked, Scoring) else ("paper", None)
+    if asked.explain:
+        check_limit("max_explained", len(table) * (k or DEFAULT_K))
+    wanted = Wanted.by(asked)
+    places = wanted.locate(table)
+    notes = [f"the column {name!r} is not used" for name in unused_roles(table, places)]
+    table = made_long(table, places)
     try:
-        table, given, notes = read_fields(table, wanted_by(question, parameters))
-
-        def work(kb: KnowledgeBase) -> tuple[KnowledgeBase, Answers]:
-            return kb, _function(question.answer)(kb, given, parameters)
-
-        kb, answers = _on_one_version(library, parameters.kb, work)
+        version, answers = _call(library, asked, read_fields(table, wanted, places))
     except CellError as error:
         where = "" if table.dialect.is_single else f" in {table.place(error.row)}"
         raise GekError(f"`{error.field}`{where}: {error}") from None
     if answers.source_rows is not None:
         table = table.take(answers.source_rows)
-        table.dialect = replace(table.dialect, is_single=False)
+    table.notices += [f"{note}; `--also` or `--column` brings it in" for note in notes]
     table.notices += answers.notices
     ours = answers.finish(notes)
-    ours |= {name: [value] * answers.n_rows for name, value in provenance(kb, parameters).items()}
-    scored = Scored(table, ours, kb.version)
+    ours |= {name: [value] * len(table) for name, value in provenance(version, model, k).items()}
+    scored = Scored(table, ours, version)
     for name, column in ours.items():
         if answers.spread and name == answers.spread[0]:
             scored.spread = (len(table.header), answers.spread[1])
-        table.add(name, column)
+        table.add(name, column, answers.kinds.get(name, int if name == "k" else str))
+    table.summary = _summary(version, ours["status"])
     return scored
 
 
-def look_up(library: Library, lookup: Lookup, parameters: Listing) -> dict[str, Any]:
-    check_parameters(parameters)
+def _summary(version: Version, statuses: Sequence[str]) -> str:
+    counts = Counter(statuses)
+    scored = sum(counts[status] for status in STATUSES[4:])
+    others = [f"{counts[status]:,} {status}" for status in STATUSES[:-1] if counts[status]]
+    line = f"{version}: {scored:,} of {len(statuses):,} rows scored"
+    return f"{line} ({', '.join(others)})" if others else line
 
-    def work(kb: KnowledgeBase) -> dict[str, Any]:
-        return provenance(kb, parameters) | dict(_function(lookup.answer)(kb, parameters))
 
-    return _on_one_version(library, parameters.kb, work)
+def look_up(library: Library, asked: OfKnowledgeBase) -> dict[str, Any]:
+    """The answer to a look-up, or to `cite`."""
+    version, found = _call(library, asked)
+    return (provenance(version) if isinstance(asked, Lookup) else {}) | dict(found)
 
 
 def as_table(lookup: Lookup, answer: dict[str, Any]) -> Table:
@@ -173,4 +162,8 @@ def as_table(lookup: Lookup, answer: dict[str, Any]) -> Table:
                 name,
                 [" ".join(map(str, value)) if isinstance(value, list) else value] * len(records),
             )
+    table.summary = f"{answer['kb']}: {len(records):,} {lookup.name}"
+    if answer.get("status", "ok") != "ok":
+        table.summary += f"; {answer['status']}"
+    table.notices = [answer["note"]] if answer.get("note") else []
     return table

@@ -10,7 +10,6 @@ from gek.model.adaptive import Side
 from gek.model.arrays import Floats, Ints
 from gek.model.network import Weights
 from gek.model.roles import DOBJ, HEAD, NSUBJ, Role
-from gek.model.vectors import Fits
 from gek.scorers.scorer import Scorer
 from gek.store.catalogue import Version
 from gek.store.knowledge import KnowledgeBase
@@ -62,20 +61,19 @@ class AdaptiveScorer(Scorer):
         return terms
 
     def _spaces(self, learned: str) -> list[Weights]:
-        """A learned space, and any imported one. Format 1 has dense vectors alone."""
-        present = self.kb.version.spaces
-        names = [learned if learned in present else "dense", "imported"]
-        return [self.kb.dense(name) for name in names if name in present]
+        """A learned space, and any imported one."""
+        return [
+            self.kb.dense(one) for one in (learned, "imported") if one in self.kb.version.spaces
+        ]
 
-    def fits(self, anchor_role: Role, role: Role, anchors: Ints, words: Ints) -> Fits:
-        n_fillers = np.minimum(self.kb.slots(anchor_role, role).n_salient[anchors], self.k)
+    def fits(self, anchor_role: Role, role: Role, anchors: Ints, words: Ints) -> Floats:
         value = np.full(len(words), np.nan)
         if self.kb.derived(_mix, anchor_role) and self.kb.derived(_mix, role):
             has_vector = self.kb.derived(_has_vector)
             terms = self.terms(anchor_role, role, anchors, words)
             value = adaptive.fit(terms, self.weights(anchor_role, role))
             value[~(has_vector[anchors] & has_vector[words])] = np.nan
-        return Fits(value, n_fillers)
+        return value
 
     def why_missing(self, anchor_role: Role, role: Role, anchor: int, word: int) -> str:
         for one in (anchor_role, role):

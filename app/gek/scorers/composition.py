@@ -1,39 +1,40 @@
 """theta and sigma for many events of the same roles. Every score is built on this."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, combinations, product
 from typing import Any
 
 import numpy as np
 
-from gek.errors import GekError
 from gek.model import composition
 from gek.model.arrays import Floats, Ints
-from gek.model.roles import PREP, Role
+from gek.model.roles import Role
 from gek.scorers.scorer import Scorer
-from gek.settings import check_limit
 from gek.store.encoding import LEXEME_BITS, MAX_PARTICIPANTS
-
-#: Counting an event with a set of prepositions takes a look-up for each subset.
-_MAX_SLOT_MEMBERS = 4
+from gek.store.lexicon import NO_LEXEME
 
 
-def check_roles(roles: Sequence[Role]) -> None:
-    """Refuses roles that cannot stand in one event."""
-    check_limit("max_participants", len(roles), GekError.status)
-    for a, b in combinations(roles, 2):
-        if a.overlaps(b):
-            raise GekError(f"The roles {a.name} and {b.name} overlap. Name only one of them.")
-    wide = [role for role in roles if len(role.members) > 1]
-    if PREP in roles or len(wide) > 2 or any(len(r.members) > _MAX_SLOT_MEMBERS for r in wide):
-        raise GekError(
-            "In an event, name the preposition, as in prep:with. Up to two roles may be sets, "
-            f"such as location, of up to {_MAX_SLOT_MEMBERS} prepositions."
-        )
+def by_roles(
+    roles: Sequence[Role], lexemes: Ints, rows: Iterable[int]
+) -> Iterator[tuple[list[Role], list[int], Ints]]:
+    """Groups rows by the roles that they fill: those in the model's order, the rows, their lexemes.
+
+    `lexemes` has a column for each role, with NO_LEXEME where a row leaves it empty.
+    """
+    is_filled = np.packbits(lexemes != NO_LEXEME, axis=1)
+    keys = np.ascontiguousarray(is_filled).view(f"S{is_filled.shape[1]}").ravel().tolist()
+    groups: dict[bytes, list[int]] = defaultdict(list)
+    for row in rows:
+        groups[keys[row]].append(row)
+    order = sorted(range(len(roles)), key=lambda place: roles[place].rank)
+    for group in groups.values():
+        places = [place for place in order if lexemes[group[0], place] != NO_LEXEME]
+        yield [roles[place] for place in places], group, lexemes[np.ix_(group, places)]
 
 
-class Events:
+class Composition:
     """A row of lexemes per event, under `roles` in their order. `covert` is never a cue."""
 
     def __init__(
@@ -44,8 +45,8 @@ class Events:
         self.factors = np.empty((len(lexemes), len(self.pairs)))
         self.n_fillers = np.empty(self.factors.shape, np.int64)
         for i, (a, b) in enumerate(self.pairs):
-            fits = scorer.fits(roles[a], roles[b], lexemes[:, a], lexemes[:, b])
-            self.factors[:, i], self.n_fillers[:, i] = fits
+            self.factors[:, i] = scorer.fits(roles[a], roles[b], lexemes[:, a], lexemes[:, b])
+            self.n_fillers[:, i] = scorer.n_fillers(roles[a], roles[b], lexemes[:, a])
 
     @property
     def theta(self) -> Floats:

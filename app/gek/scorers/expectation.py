@@ -7,7 +7,6 @@ import numpy as np
 
 from gek.model.arrays import Floats, Ints, ranked
 from gek.model.roles import Role
-from gek.requests.parameters import DEFAULT_K
 from gek.store.knowledge import KnowledgeBase
 
 
@@ -31,10 +30,10 @@ def salient_fillers(
 
 
 def expected_fillers(
-    kb: KnowledgeBase, roles: Sequence[Role], lexemes: Ints, role: Role, top: int
+    kb: KnowledgeBase, roles: Sequence[Role], lexemes: Ints, role: Role, top: int, k: int
 ) -> list[list[dict[str, Any]]]:
     """For each row of participants, the `top` most active of the salient fillers of `role`."""
-    event, fillers, activation = salient_fillers(kb, roles, lexemes, role, max(top, DEFAULT_K))
+    event, fillers, activation = salient_fillers(kb, roles, lexemes, role, max(top, k))
     order = ranked(event, activation, fillers)
     order = order[np.arange(len(event)) - event.searchsorted(event) < top]
     lists: list[list[dict[str, Any]]] = [[] for _ in lexemes]

@@ -1,24 +1,19 @@
-"""Thematic fit by the model that a request names. This class is the `paper` model."""
+"""What every model of thematic fit offers."""
 
-import pkgutil
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, ClassVar
 
 import numpy as np
 
-from gek.model.arrays import Ints
-from gek.model.roles import HEAD, Role
-from gek.model.vectors import Fits, thematic_fit
-from gek.questions.fillers import filler_records
-from gek.requests.parameters import MODELS, Scoring
-from gek.stimuli.words import Reader
+from gek.model.arrays import Floats, Ints
+from gek.model.roles import Role
 from gek.store.catalogue import Version
 from gek.store.knowledge import KnowledgeBase
 
 
 @dataclass
-class Scorer:
+class Scorer(ABC):
     """A knowledge base with the settings of one request."""
 
     kb: KnowledgeBase
@@ -39,21 +34,16 @@ class Scorer:
         """What a methods paragraph must add to the paper's model."""
         return ""
 
-    def fits(self, anchor_role: Role, role: Role, anchors: Ints, words: Ints) -> Fits:
-        """theta(word | role, anchor) for each pair."""
-        space, slots = self.kb.space(role.pos), self.kb.slots(anchor_role, role)
-        return thematic_fit(space, slots, anchors, words, self.k)
+    @abstractmethod
+    def fits(self, anchor_role: Role, role: Role, anchors: Ints, words: Ints) -> Floats:
+        """theta(word | role, anchor) for each pair: from 0 to 1, or NaN where it is missing."""
 
+    @abstractmethod
     def why_missing(self, anchor_role: Role, role: Role, anchor: int, word: int) -> str:
-        lexicon = self.kb.lexicon
-        slot = f"the {role.name} slot of {lexicon.lemmas[anchor]!r}"
-        slot += "" if anchor_role == HEAD else f" as {anchor_role.name}"
-        start = self.kb.space(role.pos).start
-        if not self.kb.slots(anchor_role, role).n_salient[anchor]:
-            return f"{slot} has no filler"
-        if start[word] == start[word + 1]:
-            return f"the vector of {lexicon.lemmas[word]!r} is all zero"
-        return f"the fillers of {slot} have no vectors"
+        """The note for a fit that is NaN."""
+
+    def n_fillers(self, anchor_role: Role, role: Role, anchors: Ints) -> Ints:
+        return self.kb.slots(anchor_role, role).n_fillers(anchors, self.k)
 
     def explain_fit(
         self, anchor_role: Role, role: Role, anchor: int, word: int, fit: float
@@ -65,16 +55,5 @@ class Scorer:
             "anchor": lemmas[anchor],
             "anchor_role": anchor_role.name,
             "fit": None if np.isnan(fit) else float(fit),
-            "fillers": filler_records(self.kb, slots, slots.top(anchor, self.k)),
+            "fillers": slots.records(slots.top(anchor, self.k), lemmas),
         }
-
-
-@cache
-def model_named(name: str) -> type[Scorer]:
-    model: type[Scorer] = pkgutil.resolve_name(MODELS[name])
-    return model
-
-
-def scorer_and_reader(kb: KnowledgeBase, parameters: Scoring) -> tuple[Scorer, Reader]:
-    scorer = model_named(parameters.model)(kb, parameters.k)
-    return scorer, Reader(kb, parameters, scorer.splits_compounds)

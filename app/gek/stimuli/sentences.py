@@ -1,13 +1,11 @@
-"""Sentences in a table: reading their events, and filling role fields from them."""
+"""Sentences in a table: their words and their events."""
 
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from gek.errors import CellError, GekError
-from gek.model.roles import Role
-from gek.requests.answers import Answers, Fields
 from gek.settings import check_limit, settings
-from gek.stimuli.words import Reader, Word
+from gek.stimuli.words import Word, WordReader
 from gek.store.knowledge import KnowledgeBase
 from gek_loaders.errors import CorpusError
 from gek_loaders.tags import POS
@@ -41,7 +39,7 @@ def parse(kb: KnowledgeBase, texts: Iterable[str]) -> "dict[str, Sentence]":
         raise GekError(f"sentence: {error}") from None
 
 
-def word_of(reader: Reader, mention: "Mention", pos: str) -> Word:
+def word_of(reader: WordReader, mention: "Mention", pos: str) -> Word:
     """The lexeme that the parser read; a name or pronoun leaves its role empty."""
     if POS.get(mention.word_class) == pos:
         return reader.read(f"{mention.lemma}-{pos}", pos)
@@ -53,42 +51,3 @@ def word_of(reader: Reader, mention: "Mention", pos: str) -> Word:
 
 def describe(event: "Mapping[str, Mention]") -> str:
     return " ".join(f"{role}={mention.lemma}" for role, mention in event.items())
-
-
-def fill_from_sentences(
-    kb: KnowledgeBase,
-    reader: Reader,
-    fields: Fields,
-    roles: Mapping[str, Role],
-    words: dict[str, list[Word]],
-    answers: Answers,
-) -> None:
-    """Takes each role that has no cell from the main clause of the row's sentence."""
-    rows = {
-        row: " ".join(split_words(sentence, row))
-        for row, sentence in enumerate(fields["sentence"])
-        if sentence and sentence.strip() and not all(fields[name][row].strip() for name in roles)
-    }
-    if not rows:
-        return
-    parsed = parse(kb, rows.values())
-    answers.columns["event_read"] = [None] * answers.n_rows
-    for row, text in rows.items():
-        sentence = parsed[text]
-        if not sentence.events:
-            answers.flag(row, "ok", "the parser found no verb; role columns override it")
-            continue
-        number = sentence.main
-        if given := words["verb"][row].lemma:  # A verb in its column picks its own clause.
-            number = next(
-                (n for n, e in enumerate(sentence.events) if e["head"].lemma == given), number
-            )
-        event = sentence.events[number]
-        answers.columns["event_read"][row] = describe(event)
-        if len(sentence.events) > 1:
-            note = f"this is event {number + 1} of {len(sentence.events)}; `verb` picks another"
-            answers.flag(row, "ok", note)
-        for name, role in roles.items():
-            held = [event[member] for member in role.members if member in event]
-            if held and not fields[name][row].strip():
-                words[name][row] = word_of(reader, min(held), role.pos)

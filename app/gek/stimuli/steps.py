@@ -7,18 +7,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from gek.errors import CellError, GekError
 from gek.model.roles import NSUBJ, Role, parse_role
 from gek.model.situation import unify
-from gek.requests.answers import Fields
-from gek.scorers.composition import check_roles
 from gek.settings import check_limit
 from gek.stimuli import sentences
-from gek.stimuli.words import Reader, Word
+from gek.stimuli.roles import check_roles
+from gek.stimuli.words import Word, WordReader
 from gek.store.knowledge import KnowledgeBase
 
 if TYPE_CHECKING:
     from gek_loaders.sentences import Mention, Sentence
 
 
-class Heard(NamedTuple):
+class Participant(NamedTuple):
     """A participant. With no role, the interpretation gives it one."""
 
     position: int
@@ -32,12 +31,14 @@ class Step:
     position: int
     text: str
     event_number: int
-    heard: list[Heard]
+    participants: list[Participant]
     context: dict[Role, Word]
     notes: list[str] = field(default_factory=list)
 
 
-def read_steps(kb: KnowledgeBase, reader: Reader, fields: Fields, mode: str) -> list[Step]:
+def read_steps(
+    kb: KnowledgeBase, reader: WordReader, fields: Mapping[str, list[Any]], mode: str
+) -> list[Step]:
     """`mode` says where a sentence's roles come from: prefix, parse or free."""
     listed = {row: cell for row, cell in enumerate(fields["words"]) if cell not in (None, "", [])}
     spoken = {
@@ -102,38 +103,42 @@ def _pairs(cell: Any) -> list[tuple[str, str]]:
 
 
 def _context(
-    kb: KnowledgeBase, reader: Reader, cell: Any, parsed: "Mapping[str, Sentence]"
+    kb: KnowledgeBase, reader: WordReader, cell: Any, parsed: "Mapping[str, Sentence]"
 ) -> dict[Role, Word]:
     if _is_sentence(cell):
         sentence = parsed[" ".join(cell.split())]
         if not sentence.events:
             raise GekError("It has no verb. Write it as agent=mechanic patient=engine.")
-        return {h.role: h.word for h in _heard(reader, sentence.events[sentence.main]) if h.role}
+        return {
+            h.role: h.word for h in _participants(reader, sentence.events[sentence.main]) if h.role
+        }
     named = [(parse_role(role, kb.language), word) for role, word in _pairs(cell or [])]
     check_roles([role for role, _ in named])
     return {role: reader.read(word, role.pos) for role, word in named}
 
 
 def _listed_steps(
-    kb: KnowledgeBase, reader: Reader, row: int, cell: Any, context: dict[Role, Word]
+    kb: KnowledgeBase, reader: WordReader, row: int, cell: Any, context: dict[Role, Word]
 ) -> Iterator[Step]:
     """Each word is unified with the event so far. One that clashes with it opens a new event."""
-    heard: list[Heard] = []
+    participants: list[Participant] = []
     number = 1
     for position, (name, text) in enumerate(_pairs(cell)):
         role, notes = parse_role(name, kb.language) if name else None, []
         word = reader.read(text, role.pos) if role else reader.read_any(text)
-        event = {one.role: one.word.lexeme for one in heard if one.role}
+        event = {one.role: one.word.lexeme for one in participants if one.role}
         unified = unify(event, {role: word.lexeme}) if role else event
         if unified is None:
             notes.append(f"{text!r} clashes with the event so far, so it opens a new one")
-            heard, number = [], number + 1
+            participants, number = [], number + 1
         if role or not reader.is_function_word(text):
             is_repeat = role is not None and unified is not None and len(unified) == len(event)
-            heard = heard if is_repeat else [*heard, Heard(position, word, role)]
-        check_limit("max_participants", len(heard))
-        check_roles([one.role for one in heard if one.role])
-        yield Step(row, position, text, number, heard, context, notes)
+            participants = (
+                participants if is_repeat else [*participants, Participant(position, word, role)]
+            )
+        check_limit("max_participants", len(participants))
+        check_roles([one.role for one in participants if one.role])
+        yield Step(row, position, text, number, participants, context, notes)
 
 
 def _texts_to_parse(kb: KnowledgeBase, words: Sequence[str], mode: str) -> list[str]:
@@ -152,7 +157,7 @@ def _texts_to_parse(kb: KnowledgeBase, words: Sequence[str], mode: str) -> list[
 
 
 def _missed_verbs(
-    reader: Reader,
+    reader: WordReader,
     spoken: Mapping[int, Sequence[str]],
     needed: Mapping[int, Sequence[str]],
     parsed: "Mapping[str, Sentence]",
@@ -169,11 +174,11 @@ def _missed_verbs(
     }
 
 
-def _heard(reader: Reader, event: "Mapping[str, Mention]") -> list[Heard]:
+def _participants(reader: WordReader, event: "Mapping[str, Mention]") -> list[Participant]:
     roles = (Role((name,)) for name in event)
     return sorted(
         (
-            Heard(mention.position, sentences.word_of(reader, mention, role.pos), role)
+            Participant(mention.position, sentences.word_of(reader, mention, role.pos), role)
             for role, mention in zip(roles, event.values(), strict=True)
         ),
         key=lambda one: one.position,
@@ -181,7 +186,7 @@ def _heard(reader: Reader, event: "Mapping[str, Mention]") -> list[Heard]:
 
 
 def _spoken_steps(
-    reader: Reader,
+    reader: WordReader,
     row: int,
     words: Sequence[str],
     readings: "Sequence[Sentence | None]",
@@ -189,7 +194,7 @@ def _spoken_steps(
     is_free: bool,
 ) -> Iterator[Step]:
     """A step follows the event of the latest participant; a verb's is the one that it heads."""
-    heard: list[Heard] = []
+    participants: list[Participant] = []
     number = 1
     for position, (text, sentence) in enumerate(zip(words, readings, strict=True)):
         if sentence is not None:
@@ -207,9 +212,9 @@ def _spoken_steps(
                 event = events[number - 1]
             elif sentence.first_nominal and sentence.first_nominal.position <= position:
                 event = {NSUBJ.name: sentence.first_nominal}  # Until a verb says otherwise.
-            heard = _heard(reader, event) or heard
-            check_limit("max_participants", len(heard))
-        free = [one._replace(role=None) for one in heard]
-        yield Step(row, position, text, number, free if is_free else heard, context)
+            participants = _participants(reader, event) or participants
+            check_limit("max_participants", len(participants))
+        free = [one._replace(role=None) for one in participants]
+        yield Step(row, position, text, number, free if is_free else participants, context)
     if not words:
         yield Step(row, 0, "", 1, [], {}, ["there is no sentence"])

@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gek.errors import GekError
 from gek.model.arrays import Ints
-from gek.requests.parameters import Common
+from gek.settings import check_limit
 from gek.store.knowledge import KnowledgeBase
-from gek.store.lexicon import CLASS_OF, EVENT_CLASSES, NO_LEXEME, Reading
+from gek.store.lexicon import CLASS_OF, EVENT_CLASSES, NO_LEXEME, Analysis
 from gek_loaders.languages import fold
+from gek_loaders.tags import pos_named
 
 #: A reading with a smaller share of a form's tokens is a lemmatiser's slip.
 _STRAY_SHARE = 0.05
@@ -47,13 +49,11 @@ def lexemes_of(words: Sequence[Word]) -> Ints:
     return np.array([word.lexeme for word in words], np.int64)
 
 
-class Reader:
+class WordReader:
     """Reads the words of one request."""
 
-    def __init__(
-        self, kb: KnowledgeBase, parameters: Common, splits_compounds: bool = False
-    ) -> None:
-        self.lexicon, self.language, self.mode = kb.lexicon, kb.language, parameters.input
+    def __init__(self, kb: KnowledgeBase, mode: str, splits_compounds: bool = False) -> None:
+        self.lexicon, self.language, self.mode = kb.lexicon, kb.language, mode
         self._splits_compounds = splits_compounds
         self._min_count = kb.version.options["min_word_count"]
         self._searches_left = _MAX_SPELLING_SEARCHES
@@ -80,10 +80,10 @@ class Reader:
             return self.read(text, suffix[2])
         if rest and first in self.language.articles:
             return self.read(text, "n")
-        readings = self.lexicon.readings(folded)
-        tokens = _tokens_by_class(readings)
+        analyses = self.lexicon.analyses(folded)
+        tokens = _tokens_by_class(analyses)
         order = sorted(classes, key=lambda pos: -tokens.get(CLASS_OF[pos], 0))
-        known = [pos for pos in order if self._single(folded, readings, pos, self.mode)]
+        known = [pos for pos in order if self._single(folded, analyses, pos, self.mode)]
         if self.mode == "lemmas":
             known.sort(key=lambda pos: self.lexicon.find(folded, pos) == NO_LEXEME)
         word = self.read(text, (known or order)[0])
@@ -95,14 +95,24 @@ class Reader:
             return word._replace(note="; ".join(filter(None, (word.note, note))))
         return word
 
+    def named(self, text: str, pos: str | None, classes: str = EVENT_CLASSES) -> Word:
+        """The word that a look-up names. A name or a pronoun is unknown."""
+        check_limit("max_word_length", len(text), GekError.status)
+        if not text.strip():
+            raise GekError("The word is empty. Give one.")
+        word = (
+            self.read(text, pos) if (pos := pos_named(pos or "")) else self.read_any(text, classes)
+        )
+        return word._replace(status="unknown_word") if word.is_absent else word
+
     def is_function_word(self, text: str) -> bool:
         """Whether the corpus has it, but seldom as a noun, verb, name or pronoun."""
-        tokens = _tokens_by_class(self.lexicon.readings(text := fold(text).strip()))
+        tokens = _tokens_by_class(self.lexicon.analyses(text := fold(text).strip()))
         others = sum(tokens.get(name, 0) for name in ("other", "auxiliary", "adjective", "adverb"))
         return text in self.language.articles or others > (1 - _STRAY_SHARE) * sum(tokens.values())
 
     def is_mostly_a_verb(self, text: str) -> bool:
-        tokens = _tokens_by_class(self.lexicon.readings(fold(text)))
+        tokens = _tokens_by_class(self.lexicon.analyses(fold(text)))
         return 2 * tokens.get("verb", 0) > sum(tokens.values())
 
     def word(self, lexeme: int, status: str = "ok", note: str = "") -> Word:
@@ -123,17 +133,17 @@ class Reader:
             text, mode, is_marked = suffix[1], "lemmas", True
         elif is_marked and pos == "v":
             mode = "lemmas"
-        readings = self.lexicon.readings(text)
-        if pos == "n" and not is_marked and (other := self._not_a_noun(typed, text, readings)):
+        analyses = self.lexicon.analyses(text)
+        if pos == "n" and not is_marked and (other := self._not_a_noun(typed, text, analyses)):
             return other
-        if word := self._single(text, readings, pos, mode):
+        if word := self._single(text, analyses, pos, mode):
             return word
         if (bare := typed.strip(_EDGE_PUNCTUATION)) and bare != typed:
             return self.read(bare, pos)
-        return self._by_head(typed, text, pos, mode) or self._unknown(typed, text, readings, pos)
+        return self._by_head(typed, text, pos, mode) or self._unknown(typed, text, analyses, pos)
 
-    def _not_a_noun(self, typed: str, text: str, readings: list[Reading]) -> Word | None:
-        tokens = _tokens_by_class(readings)
+    def _not_a_noun(self, typed: str, text: str, analyses: list[Analysis]) -> Word | None:
+        tokens = _tokens_by_class(analyses)
         if text in self.language.pronouns or tokens.get("pronoun", 0) > tokens.get("noun", 0):
             return Word("pronoun", f"{typed!r} is a pronoun")
         # Where every noun has a capital, only the corpus can show that a word is a name.
@@ -141,37 +151,37 @@ class Reader:
         n_names = tokens.get("name", 0)
         if not (typed[0].isupper() and n_names and n_names >= share * sum(tokens.values())):
             return None
-        if self._single(text, readings, "n", self.mode):
+        if self._single(text, analyses, "n", self.mode):
             repair = f"write '{text}-n' for the noun, or a pronoun for the name"
             return Word("ambiguous", f"{typed!r} is both a name and a noun: {repair}")
         return Word("name", f"{typed!r} is a name")
 
-    def _single(self, text: str, readings: list[Reading], pos: str, mode: str) -> Word | None:
+    def _single(self, text: str, analyses: list[Analysis], pos: str, mode: str) -> Word | None:
         """The lexeme of one word, if it has any."""
         word_class = CLASS_OF[pos]
-        readings = [r for r in readings if r.word_class == word_class and r.lexeme != NO_LEXEME]
+        analyses = [r for r in analyses if r.word_class == word_class and r.lexeme != NO_LEXEME]
         itself = self.lexicon.find(text, pos)
-        if itself != NO_LEXEME and (mode == "lemmas" or not readings):
+        if itself != NO_LEXEME and (mode == "lemmas" or not analyses):
             return self.word(itself)
-        if not readings:
+        if not analyses:
             return None
         rivals = pos == "v" and mode == "auto" and itself != NO_LEXEME
-        if rivals and (other := self._rival(itself, readings)) is not None:
+        if rivals and (other := self._rival(itself, analyses)) is not None:
             lemma = self.lexicon.lemmas[other]
             return Word(
                 "ambiguous",
                 f"{text!r} is a form of {lemma!r} and a verb of its own: write '{lemma}-v' or "
                 f"'{text}-v', or set `input` to forms or lemmas",
             )
-        return self.word(readings[0].lexeme)
+        return self.word(analyses[0].lexeme)
 
-    def _rival(self, itself: int, readings: list[Reading]) -> int | None:
+    def _rival(self, itself: int, analyses: list[Analysis]) -> int | None:
         """The other verb that a base is a form of (found: find), if neither reading is a slip."""
-        total = sum(reading.tokens for reading in readings)
-        other = next((reading for reading in readings if reading.lexeme != itself), None)
+        total = sum(analysis.tokens for analysis in analyses)
+        other = next((analysis for analysis in analyses if analysis.lexeme != itself), None)
         if other is None or other.tokens < _STRAY_SHARE * total:
             return None
-        uninflected = sum(reading.tokens for reading in readings if reading.lexeme == itself)
+        uninflected = sum(analysis.tokens for analysis in analyses if analysis.lexeme == itself)
         inflected = self.lexicon.tokens[itself] - uninflected
         enough = max(min(_ENOUGH_INFLECTED, _STRAY_SHARE * total), _TINY_SHARE * total)
         return other.lexeme if inflected >= enough else None
@@ -189,12 +199,12 @@ class Reader:
             )
             head = parts[next(ends, len(parts)) - 1]
             written = next((w for w in _PHRASE_BREAK.split(typed) if fold(w) == head), head)
-            other = self._not_a_noun(written, head, self.lexicon.readings(head))
+            other = self._not_a_noun(written, head, self.lexicon.analyses(head))
             if other and other.is_absent and text == fold(typed):
                 return other._replace(note=f"{typed!r} is a {other.status}")
         else:
             head = self._verb_of(parts if " " in text or "_" in text else parts[::-1])
-        word = self._single(head, self.lexicon.readings(head), pos, mode)
+        word = self._single(head, self.lexicon.analyses(head), pos, mode)
         if word is None or word.lemma is None:
             return word
         return word._replace(status="approximated", note=f"{word.lemma!r} stands in for {typed!r}")
@@ -206,16 +216,16 @@ class Reader:
             is_word = any(
                 r.lexeme != NO_LEXEME
                 for f in (front, front.removesuffix("s"))
-                for r in self.lexicon.readings(f)
+                for r in self.lexicon.analyses(f)
             )
-            if is_word and self._single(noun, self.lexicon.readings(noun), "n", mode):
+            if is_word and self._single(noun, self.lexicon.analyses(noun), "n", mode):
                 return [front, noun]
         return []
 
     def _verb_of(self, parts: list[str]) -> str:
         """The first word that can be a verb and not an auxiliary; failing that, the first."""
         for part in parts:
-            tokens = _tokens_by_class(self.lexicon.readings(part))
+            tokens = _tokens_by_class(self.lexicon.analyses(part))
             if (
                 tokens.get("verb", 0)
                 > _STRAY_SHARE * sum(tokens.values())
@@ -224,10 +234,10 @@ class Reader:
                 return part
         return parts[0]
 
-    def _unknown(self, typed: str, text: str, readings: list[Reading], pos: str) -> Word:
+    def _unknown(self, typed: str, text: str, analyses: list[Analysis], pos: str) -> Word:
         word_class = CLASS_OF[pos]
         note = f"{typed!r} is not among this knowledge base's {word_class}s"
-        if seen := _tokens_by_class(readings).get(word_class):
+        if seen := _tokens_by_class(analyses).get(word_class):
             note += f" ({seen} of the {self._min_count} tokens needed)"
         if self._searches_left:
             from rapidfuzz import distance, process
@@ -252,8 +262,8 @@ def _plain_words(kb: KnowledgeBase, mode: str) -> dict[str, dict[str, Word]]:
     return {pos: {} for pos in CLASS_OF}
 
 
-def _tokens_by_class(readings: list[Reading]) -> dict[str, int]:
+def _tokens_by_class(analyses: list[Analysis]) -> dict[str, int]:
     tokens: dict[str, int] = {}
-    for word_class, _, count in readings:
+    for word_class, _, count in analyses:
         tokens[word_class] = tokens.get(word_class, 0) + count
     return tokens

@@ -17,8 +17,6 @@ from gek.settings import Settings
 from gek.store import server
 
 _MIGRATIONS = Path(gek_migrations.__file__).parent
-#: The channel on which every committed change is announced.
-CHANGES = "gek"
 _MIGRATION_LOCK = 0x67656B
 _CONNECT_SECONDS = 5
 _RECOVERY_SECONDS = 60
@@ -131,7 +129,6 @@ class Database:
             self._migrate()
             with self._begin() as connection:
                 yield connection
-                connection.exec_driver_sql(f"NOTIFY {CHANGES}")
 
     @contextmanager
     def _begin(self) -> Iterator[sa.Connection]:

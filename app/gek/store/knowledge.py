@@ -7,7 +7,7 @@ import numpy as np
 
 from gek.errors import GekError
 from gek.model.arrays import Floats
-from gek.model.association import Holders, rank_fillers, slot_table
+from gek.model.association import RoleFillers, rank_fillers, slot_table
 from gek.model.network import Network, Weights
 from gek.model.roles import CORE, DOBJ, HEAD, NSUBJ, XCOMP, Role, parse_role, role_numbers
 from gek.model.slots import Slots
@@ -57,11 +57,11 @@ class KnowledgeBase:
         self.space = lru_cache(self._space)
         self.dense = lru_cache(self._dense)
         self.derived = lru_cache(_DERIVED_VALUES)(lambda make, *more: make(self, *more))
-        self._holders = lru_cache(3)(self._read_holders)
+        self._fillers = lru_cache(3)(self._read_fillers)
 
     def warm(self) -> None:
         """Fills the cache, so that the first question is as quick as the rest."""
-        self.lexicon.readings(self.lexicon.lemmas[0])
+        self.lexicon.analyses(self.lexicon.lemmas[0])
         if self.version.options["window"]:
             self.window_space.vector(0)
         for anchor, role in _USUAL_SLOTS if self.version.sizes["events"] else ():
@@ -71,7 +71,7 @@ class KnowledgeBase:
             self.dense(space)
         if self.version.manifest["trained"]:
             self.network.embedding.sum()
-        self._holders.cache_clear()
+        self._fillers.cache_clear()
 
     def require_events(self) -> None:
         if not self.version.sizes["events"]:
@@ -101,7 +101,9 @@ class KnowledgeBase:
     @cached_property
     def role_sizes(self) -> dict[int, int]:
         """How many distinct instances have each stored role."""
-        query = f"SELECT role, sum(length(instances)) / 4 FROM {self.schema}.holders GROUP BY role"
+        query = (
+            f"SELECT role, sum(length(instances)) / 4 FROM {self.schema}.role_fillers GROUP BY role"
+        )
         return dict(self.database.read(query))
 
     @cached_property
@@ -135,7 +137,7 @@ class KnowledgeBase:
         """The fillers of `role` for each lexeme in the role `anchor`."""
 
         def make() -> Slots:
-            anchors, fillers = self._holders(anchor), self._holders(role)
+            anchors, fillers = self._fillers(anchor), self._fillers(role)
             blocks = [(anchors[block], fillers[block]) for block in anchors.keys() & fillers.keys()]
             return rank_fillers(slot_table(blocks, len(self.lexicon.tokens)))
 
@@ -148,12 +150,14 @@ class KnowledgeBase:
         named = (parse_role(name, self.language) for name in self.language.role_prepositions)
         return (len(role.members) == 1 and bool(self.role_numbers(role))) or role in named
 
-    def _read_holders(self, role: Role) -> dict[int, Holders]:
-        blocks: dict[int, list[Holders]] = {}
+    def _read_fillers(self, role: Role) -> dict[int, RoleFillers]:
+        blocks: dict[int, list[RoleFillers]] = {}
         for block, *arrays in self.database.read(
-            f"""SELECT block, instances, lexemes, counts FROM {self.schema}.holders
+            f"""SELECT block, instances, lexemes, counts FROM {self.schema}.role_fillers
             WHERE role = ANY(%s::int[])""",
             [self.role_numbers(role)],
         ):
-            blocks.setdefault(block, []).append(Holders(*(np.frombuffer(a, "<i4") for a in arrays)))
-        return {block: Holders.joined(parts) for block, parts in blocks.items()}
+            blocks.setdefault(block, []).append(
+                RoleFillers(*(np.frombuffer(a, "<i4") for a in arrays))
+            )
+        return {block: RoleFillers.joined(parts) for block, parts in blocks.items()}

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +20,7 @@ ANY_CLASS, EVENT_CLASSES = "".join(CLASS_OF), "nv"
 _CLASSES = (*CLASS_OF.values(), "name", "pronoun", "auxiliary", "other")
 
 
-class Reading(NamedTuple):
+class Analysis(NamedTuple):
     """How many of a form's tokens the corpus reads in one way."""
 
     word_class: str
@@ -38,9 +38,9 @@ class Lexicon:
     tokens: Ints
     #: f(w)
     instances: Ints
-    #: The readings of form i are rows `form_start[i]` to `form_start[i + 1]`, commonest first.
+    #: The analyses of form i are rows `form_start[i]` to `form_start[i + 1]`, commonest first.
     form_start: Ints
-    reading_rows: Ints
+    analysis_rows: Ints
 
     @cached_property
     def lemmas(self) -> list[str]:
@@ -66,6 +66,14 @@ class Lexicon:
         """The lemma with its class, such as `book-n`."""
         return f"{self.lemmas[lexeme]}-{self.pos(lexeme)}"
 
+    def record(self, lexeme: int) -> dict[str, Any]:
+        return {
+            "lexeme": self.name(lexeme),
+            "lemma": self.lemmas[lexeme],
+            "pos": self.pos(lexeme),
+            "freq": self.tokens.item(lexeme),
+        }
+
     def starting_with(self, prefix: str, pos: str) -> range:
         span = self.span(pos)
         start = bisect_left(self.lemmas, prefix, span.start, span.stop)
@@ -77,12 +85,12 @@ class Lexicon:
         at = bisect_left(self.lemmas, lemma, span.start, span.stop)
         return at if at < span.stop and self.lemmas[at] == lemma else NO_LEXEME
 
-    def readings(self, form: str) -> list[Reading]:
+    def analyses(self, form: str) -> list[Analysis]:
         at = bisect_left(self._forms, form)
         if at == len(self._forms) or self._forms[at] != form:
             return []
-        rows = self.reading_rows[self.form_start[at] : self.form_start[at + 1]].tolist()
-        return [Reading(_CLASSES[word_class], lexeme, n) for word_class, lexeme, n in rows]
+        rows = self.analysis_rows[self.form_start[at] : self.form_start[at + 1]].tolist()
+        return [Analysis(_CLASSES[word_class], lexeme, n) for word_class, lexeme, n in rows]
 
 
 def _lines(texts: list[str]) -> NDArray[np.uint8]:
@@ -109,5 +117,5 @@ def read_lexicon(database: Database, schema: str) -> Lexicon:
         tokens=numbers[:, 0].copy(),
         instances=numbers[:, 1].copy(),
         form_start=np.append(starts, len(forms)),
-        reading_rows=np.frombuffer(packed, ">i8").astype(np.int64).reshape(-1, 3),
+        analysis_rows=np.frombuffer(packed, ">i8").astype(np.int64).reshape(-1, 3),
     )

@@ -4,141 +4,134 @@ A version's tables are made when it is published and never change, so a migratio
 alters them must visit every `gek_v<id>` schema.
 """
 
+import sqlalchemy as sa
 from pgvector.sqlalchemy import SPARSEVEC, VECTOR
-from sqlalchemy import (
-    JSON,
-    BigInteger,
-    Boolean,
-    Column,
-    DateTime,
-    ForeignKey,
-    Index,
-    Integer,
-    LargeBinary,
-    MetaData,
-    Table,
-    Text,
-    UniqueConstraint,
-    text,
-)
 from sqlalchemy.dialects.postgresql import JSONB
 
 from gek.store.encoding import IS_MORE_THAN_A_PAIR
 
-catalogue = MetaData(schema="gek")
+catalogue = sa.MetaData(schema="gek")
 
 #: A name outlives its versions, so that a number is never given twice.
-names = Table(
+names = sa.Table(
     "names",
     catalogue,
-    Column("name", Text, primary_key=True),
-    Column("last_number", Integer, nullable=False),
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("last_number", sa.Integer, nullable=False),
 )
-versions = Table(
+versions = sa.Table(
     "versions",
     catalogue,
-    Column("id", Integer, primary_key=True),
-    Column("name", Text, ForeignKey(names.c.name), nullable=False),
-    Column("number", Integer, nullable=False),
-    Column("kb_hash", Text, nullable=False),
-    Column("manifest", JSONB, nullable=False),
-    Column("sizes", JSONB, nullable=False),
-    Column("published", DateTime(timezone=True), nullable=False),
-    UniqueConstraint("name", "number"),
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("name", sa.Text, sa.ForeignKey(names.c.name), nullable=False),
+    sa.Column("number", sa.Integer, nullable=False),
+    sa.Column("kb_hash", sa.Text, nullable=False),
+    sa.Column("manifest", JSONB, nullable=False),
+    sa.Column("sizes", JSONB, nullable=False),
+    sa.Column("published", sa.DateTime(timezone=True), nullable=False),
+    sa.UniqueConstraint("name", "number"),
 )
-default_kb = Table(
+default_kb = sa.Table(
     "default_kb",
     catalogue,
-    Column("only_row", Boolean, primary_key=True),
-    Column("name", Text, nullable=False),
-    Column("number", Integer),
+    sa.Column("only_row", sa.Boolean, primary_key=True),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("number", sa.Integer),
 )
-norms = Table(
+norms = sa.Table(
     "norms",
     catalogue,
-    Column("name", Text, primary_key=True),
-    Column("checksum", Text, nullable=False),
-    Column("about", JSON, nullable=False),
-    Column("ratings", JSON, nullable=False),
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("checksum", sa.Text, nullable=False),
+    sa.Column("about", sa.JSON, nullable=False),
+    sa.Column("ratings", sa.JSON, nullable=False),
 )
 
-version = MetaData()
+version = sa.MetaData()
 
 #: Nouns, verbs, adjectives and adverbs, each in the code point order of their lemmas.
-lexemes = Table(
+lexemes = sa.Table(
     "lexemes",
     version,
-    Column("id", Integer),
-    Column("lemma", Text),
-    Column("pos", Text),
-    Column("tokens", BigInteger),
-    Column("instances", BigInteger),  # f(w)
+    sa.Column("id", sa.Integer),
+    sa.Column("lemma", sa.Text),
+    sa.Column("pos", sa.Text),
+    sa.Column("tokens", sa.BigInteger),
+    sa.Column("instances", sa.BigInteger),  # f(w)
 )
 #: How often a form was read as each lexeme, or as a word of some class that is no lexeme.
-forms = Table(
+forms = sa.Table(
     "forms",
     version,
-    Column("form", Text),
-    Column("word_class", Text),
-    Column("lexeme", Integer),
-    Column("count", BigInteger),
+    sa.Column("form", sa.Text),
+    sa.Column("word_class", sa.Text),
+    sa.Column("lexeme", sa.Integer),
+    sa.Column("count", sa.BigInteger),
 )
-roles = Table("roles", version, Column("id", Integer), Column("name", Text))
+roles = sa.Table("roles", version, sa.Column("id", sa.Integer), sa.Column("name", sa.Text))
 #: Every event and sub-event, numbered from the commonest down.
-events = Table(
+events = sa.Table(
     "events",
     version,
-    Column("id", Integer),
-    Column("count", Integer),  # f(e)
-    Column("participants", LargeBinary),
-    Index("events_by_id", "id"),
-    Index("events_by_participants", "participants", postgresql_where=text(IS_MORE_THAN_A_PAIR)),
+    sa.Column("id", sa.Integer),
+    sa.Column("count", sa.Integer),  # f(e)
+    sa.Column("participants", sa.LargeBinary),
+    sa.Index("events_by_id", "id"),
+    sa.Index(
+        "events_by_participants", "participants", postgresql_where=sa.text(IS_MORE_THAN_A_PAIR)
+    ),
 )
 #: For each lexeme, pages of the events that it cues, in the order of their numbers.
-cues = Table(
+cues = sa.Table(
     "cues",
     version,
-    Column("lexeme", Integer),
-    Column("first_place", Integer),  # How many postings of the lexeme come before this page.
-    Column("postings", LargeBinary),
-    Index("cues_by_lexeme", "lexeme", "first_place"),
+    sa.Column("lexeme", sa.Integer),
+    sa.Column("first_place", sa.Integer),  # How many postings of the lexeme come before this page.
+    sa.Column("postings", sa.LargeBinary),
+    sa.Index("cues_by_lexeme", "lexeme", "first_place"),
 )
 #: The distinct instances by role, as little-endian int32 arrays. Any slot table follows from these.
-holders = Table(
-    "holders",
+role_fillers = sa.Table(
+    "role_fillers",
     version,
-    Column("block", Integer),
-    Column("role", Integer),
-    Column("instances", LargeBinary),
-    Column("lexemes", LargeBinary),
-    Column("counts", LargeBinary),
+    sa.Column("block", sa.Integer),
+    sa.Column("role", sa.Integer),
+    sa.Column("instances", sa.LargeBinary),
+    sa.Column("lexemes", sa.LargeBinary),
+    sa.Column("counts", sa.LargeBinary),
 )
 
 
-def _sparse_vectors(name: str) -> Table:
+def _sparse_vectors(name: str) -> sa.Table:
     """A lexeme's vector is the sum of its parts."""
-    columns = (Column("lexeme", Integer), Column("part", Integer), Column("vector", SPARSEVEC()))
-    return Table(name, version, *columns, Index(f"{name}_by_lexeme", "lexeme"))
+    columns = (
+        sa.Column("lexeme", sa.Integer),
+        sa.Column("part", sa.Integer),
+        sa.Column("vector", SPARSEVEC()),
+    )
+    return sa.Table(name, version, *columns, sa.Index(f"{name}_by_lexeme", "lexeme"))
 
 
 vectors = _sparse_vectors("vectors")
 window_vectors = _sparse_vectors("window_vectors")
 #: The spaces are `dense`, which is the network's embedding, `scene` and `imported`.
-dense_vectors = Table(
+dense_vectors = sa.Table(
     "dense_vectors",
     version,
-    Column("space", Text),
-    Column("lexeme", Integer),
-    Column("vector", VECTOR()),
-    Index("dense_vectors_by_lexeme", "space", "lexeme"),
+    sa.Column("space", sa.Text),
+    sa.Column("lexeme", sa.Integer),
+    sa.Column("vector", VECTOR()),
+    sa.Index("dense_vectors_by_lexeme", "space", "lexeme"),
 )
 #: The network's other arrays and the weights of the fit's terms, as little-endian float32.
-network = Table(
+network = sa.Table(
     "network",
     version,
-    Column("name", Text),
-    Column("n_rows", BigInteger),
-    Column("weights", LargeBinary),
+    sa.Column("name", sa.Text),
+    sa.Column("n_rows", sa.BigInteger),
+    sa.Column("weights", sa.LargeBinary),
 )
 #: The snapshot file that all the rest is derived from.
-snapshot = Table("snapshot", version, Column("part", Integer), Column("data", LargeBinary))
+snapshot = sa.Table(
+    "snapshot", version, sa.Column("part", sa.Integer), sa.Column("data", sa.LargeBinary)
+)

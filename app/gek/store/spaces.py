@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from gek.model.adaptive import centred
+from gek.model.adaptive import TERMS, centred
 from gek.model.arrays import Floats, Ints
 from gek.model.network import Network, Weights
 from gek.model.vectors import Space, unit_space
@@ -14,10 +14,6 @@ from gek.store.database import Database
 from gek.store.lexicon import ANY_CLASS, Lexicon
 
 _LEXEMES_PER_READ = 5_000
-#: Snapshots of format 1 do not hold the weights that they were trained for.
-_FORMAT_1_WEIGHTS = np.array(
-    [[-0.7, 0.25, 0.8, 0.1, 0.33, 0]] * 2 + [[-0.7, 0.25, 0.8, 0.1, 0, 0.75]]
-)
 
 
 @dataclass(frozen=True)
@@ -53,10 +49,8 @@ class Spaces:
 
     def term_weights(self) -> Floats:
         query = f"SELECT weights FROM {self.schema}.network WHERE name = 'term_weights'"
-        for (data,) in self.database.read(query):
-            weights = np.frombuffer(data, "<f4").astype(np.float64).round(6)
-            return weights.reshape(_FORMAT_1_WEIGHTS.shape)
-        return _FORMAT_1_WEIGHTS
+        ((data,),) = self.database.read(query)
+        return np.frombuffer(data, "<f4").astype(np.float64).round(6).reshape(-1, len(TERMS))
 
     def _rows(self, table: str, span: range, space: str = "") -> Iterator[tuple[int, bytes]]:
         """Each lexeme with its vector, or with each part of it."""

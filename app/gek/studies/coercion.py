@@ -5,6 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from gek.model.arrays import Floats, tied
+from gek.requests.questions import CovertEvent, SemComp
 from gek.studies import statistics
 from gek.studies.measures import Measure, choice, comparisons
 from gek.studies.stimuli import Columns, Findings, Stimuli, comparable, long_table
@@ -14,7 +15,7 @@ _CONDITIONS = {"high": "high_verb", "low": "low_verb", "metonymic": "metonymic_v
 
 def analyse(stimuli: Stimuli) -> Findings:
     scored = {
-        condition: stimuli.ask("semcomp", subject="subject", verb=column, object="object")
+        condition: stimuli.ask(SemComp, subject="subject", verb=column, object="object")
         for condition, column in _CONDITIONS.items()
         if condition != "low" or stimuli.is_filled(column)
     }
@@ -25,7 +26,7 @@ def analyse(stimuli: Stimuli) -> Findings:
     frame = {"subject": "subject", "verb": "metonymic_verb", "object": "object"}
     readings = {
         condition: stimuli.ask(
-            "covert-event",
+            CovertEvent,
             (),
             **frame,
             candidates=[[str(v or "?")] for v in stimuli.column(column)],
@@ -41,7 +42,7 @@ def analyse(stimuli: Stimuli) -> Findings:
     both = np.column_stack([overt + comparable(readings["high"], "coherence_gain"), overt])
     measures += comparisons("coherence", "covert > overt", both)
 
-    retrieved = stimuli.ask("covert-event", (), **frame)
+    retrieved = stimuli.ask(CovertEvent, (), **frame)
     ranks = _ranks(retrieved, scored["high"]["verb_lemma"])
     for top in (1, 5):
         hits = np.where(np.isnan(ranks), np.nan, ranks <= top)[:, None]
@@ -93,7 +94,7 @@ def _cost_measures(conditions: list[str], costs: Floats) -> list[Measure]:
 
 def _separation(stimuli: Stimuli, metonymic: Columns) -> list[Measure]:
     """How well the evidence for coercion tells each metonymic verb from its item's typical one."""
-    typical = stimuli.ask("covert-event", (), subject="subject", verb="high_verb", object="object")
+    typical = stimuli.ask(CovertEvent, (), subject="subject", verb="high_verb", object="object")
     pull, said = (
         np.column_stack([comparable(answers, name) for answers in (metonymic, typical)])
         for name in ("coercion", "coerced")

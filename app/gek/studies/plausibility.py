@@ -4,10 +4,12 @@ import numpy as np
 
 from gek.errors import GekError
 from gek.model.arrays import Floats
+from gek.model.roles import DOBJ, role_name
+from gek.requests.columns import holds_numbers
+from gek.requests.questions import SemComp, ThematicFit
 from gek.studies import statistics
 from gek.studies.measures import Measure, choice
 from gek.studies.stimuli import Findings, Stimuli, comparable, long_table
-from gek.tables.columns import holds_numbers
 
 _PLAUSIBLE = dict.fromkeys(["1", "1.0", "true", "yes", "t", "plausible", "typical"], True)
 _PLAUSIBLE |= dict.fromkeys(
@@ -24,18 +26,18 @@ def _correlation(name: str, scores: Floats, ratings: Floats) -> Measure:
 def rated_fillers(stimuli: Stimuli) -> Findings:
     """Ratings of a noun in a role. Those of a patient with its subject are ratings of a triple."""
     ratings, fields = stimuli.numbers("rating"), {"noun": "noun", "role": "role", "verb": "verb"}
-    scored = {"fit": ("fit", stimuli.ask("thematic-fit", (), **fields))}
+    scored = {"fit": ("fit", stimuli.ask(ThematicFit, (), **fields))}
     context = {
         name: name
         for name in ("subject", "object")
         if stimuli.is_filled(name) and not holds_numbers(stimuli.table, stimuli.places[name][0])
     }
-    roles = {str(role).strip().lower() for role in stimuli.column("role")}
-    if "subject" in context and roles <= {"patient", "object", "dobj"}:
-        triples = stimuli.ask("semcomp", subject="subject", verb="verb", object="noun")
+    roles = {role_name(str(role)) for role in stimuli.column("role")}
+    if "subject" in context and roles == {DOBJ.name}:
+        triples = stimuli.ask(SemComp, subject="subject", verb="verb", object="noun")
         scored = {"SCW of the triple": ("scw", triples)} | scored
     elif context:
-        in_context = stimuli.ask("thematic-fit", list(context), **fields, **context)
+        in_context = stimuli.ask(ThematicFit, list(context), **fields, **context)
         scored[f"fit given {' and '.join(context)}"] = ("fit", in_context)
     scores = {name: comparable(answers, column) for name, (column, answers) in scored.items()}
     measures = [_correlation(name, values, ratings) for name, values in scores.items()]
@@ -47,7 +49,7 @@ def rated_fillers(stimuli: Stimuli) -> Findings:
 
 def triples(stimuli: Stimuli) -> Findings:
     """Triples with a rating, or marked as the plausible or implausible one of an item."""
-    answers = stimuli.ask("semcomp", subject="subject", verb="verb", object="object")
+    answers = stimuli.ask(SemComp, subject="subject", verb="verb", object="object")
     scw, findings = (
         comparable(answers, "scw"),
         Findings([], long_table(stimuli.table, {"": answers}), ""),
@@ -65,7 +67,7 @@ def triples(stimuli: Stimuli) -> Findings:
 
 def object_pairs(stimuli: Stimuli) -> Findings:
     scored = {
-        kind: stimuli.ask("semcomp", subject="subject", verb="verb", object=f"{kind}_object")
+        kind: stimuli.ask(SemComp, subject="subject", verb="verb", object=f"{kind}_object")
         for kind in ("typical", "atypical")
     }
     right, wrong = (comparable(answers, "scw") for answers in scored.values())

@@ -9,10 +9,14 @@ from statsmodels.regression.linear_model import OLS
 
 from gek.errors import GekError
 from gek.model.arrays import Floats
+from gek.questions.cite import norms_citation
 from gek.requests.answers import STATUSES
+from gek.requests.columns import plain
+from gek.requests.questions import Regress
 from gek.requests.run import Scored
 from gek.studies import report
-from gek.tables.columns import plain
+from gek.studies.stimuli import Results
+from gek.tables.table import Table
 
 _PAPERS_REFERENCE = "TRANSFER"
 
@@ -28,12 +32,34 @@ class Regression:
     plot: str
 
 
+def study(scored: Scored, asked: Regress) -> Results:
+    """The regression's coefficients, with its report."""
+    found = regress(scored, asked.outcome, asked.score, asked.reference)
+    names = ("kb", "kb_hash", "norms", "norms_hash", "gek_version")
+    cited = {name: scored.ours[name][0] for name in names}
+    table = Table.of([row | found.fit | cited for row in found.coefficients])
+    table.notices = [*scored.table.notices, found.formula, *found.notes]
+    reasons = ", ".join(f"{n} {s}" for s, n in Counter(r["status"] for r in found.dropped).items())
+    table.summary = (
+        f"{scored.version}: {found.fit['n']} pairs, adjusted R² {found.fit['adjusted_r_squared']:.3f}; "
+        f"{len(found.dropped)} rows dropped" + f" ({reasons})" * bool(reasons)
+    )
+    dropped = Table.of(found.dropped, ("row", "status", "why"))
+    tables = {"coefficients": table, "pairs": scored.table, "dropped": dropped}
+    citation = norms_citation(scored.version, cited["norms"], cited["norms_hash"], asked.score)
+    values = {"kb": scored.version, "notices": scored.table.notices, "citation": citation}
+    return Results(
+        table,
+        lambda format: report.files(tables, format, "regression.html", regression=found, **values),
+    )
+
+
 def regress(scored: Scored, outcome: str, score: str, reference: str | None) -> Regression:
     """outcome ~ class * imageability + arousal + both log frequencies, as far as they are given."""
     ours, ending = scored.ours, "_l1_shift" if score == "l1" else "_shift"
     if outcome + ending not in ours:
         norms = [name[:-5] for name in ours if name.endswith("_base")]
-        raise GekError(f"The norms have no {outcome}. Pick --outcome from: {', '.join(norms)}.")
+        raise GekError(f"The norms have no {outcome}. Pick `--outcome` from: {', '.join(norms)}.")
     wanted = [norm for norm in ("imageability", "arousal") if norm != outcome]
     norms = [norm for norm in wanted if norm + ending in ours]
     notes = [
@@ -103,7 +129,7 @@ def _levels(classes: np.ndarray, reference: str | None) -> list[str]:
         raise GekError("The usable pairs have fewer than two classes. Add one, or drop `class`.")
     first = (reference or _PAPERS_REFERENCE).casefold()
     if reference and first not in map(str.casefold, counts):
-        raise GekError(f"--reference {reference}: choose from {', '.join(sorted(counts))}.")
+        raise GekError(f"`--reference {reference}`: choose from {', '.join(sorted(counts))}.")
     return sorted(counts, key=lambda level: (level.casefold() != first, level))
 
 

@@ -10,6 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from gek.model.arrays import Floats
+from gek.tables.table import Table
+from gek.tables.write import write_table
 
 INK, FILL = "#1f5673", "#cfe3ee"
 
@@ -26,8 +28,10 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.filters["rounded"] = _rounded
 
 
-def render(template: str, **values: Any) -> bytes:
-    return _TEMPLATES.get_template(template).render(values).encode()
+def files(tables: dict[str, Table], format: str, template: str, **values: Any) -> dict[str, bytes]:
+    """A study's folder: its tables, and the report."""
+    written = {f"{name}.{format}": write_table(table, format) for name, table in tables.items()}
+    return written | {"report.html": _TEMPLATES.get_template(template).render(values).encode()}
 
 
 def new_axes(width: float = 5) -> Axes:

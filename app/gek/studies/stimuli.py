@@ -1,6 +1,6 @@
 """A user's table of stimuli, scored as a study needs it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -8,8 +8,7 @@ import numpy as np
 
 from gek.model.arrays import Floats
 from gek.requests import run
-from gek.requests.parameters import WithRoles
-from gek.requests.questions import QUESTIONS
+from gek.requests.parameters import Question
 from gek.store.library import Library
 from gek.studies.measures import Measure
 from gek.tables.numbers import numbers
@@ -23,7 +22,8 @@ class Stimuli:
     table: Table
     places: dict[str, list[int]]
     library: Library
-    parameters: WithRoles
+    #: The parameters that every question takes.
+    parameters: dict[str, Any]
 
     def column(self, name: str) -> Sequence[Any]:
         return self.table.columns[self.places[name][0]]
@@ -35,13 +35,13 @@ class Stimuli:
         return numbers(self.table, self.places[name][0])
 
     def ask(
-        self, question: str, also: Sequence[str] = (), **fields: str | Sequence[Any]
+        self, question: type[Question], also: Sequence[str] = (), **fields: str | Sequence[Any]
     ) -> Columns:
         """gek's columns for a question whose fields are columns of the table, by name or value."""
         columns = [self.column(one) if isinstance(one, str) else one for one in fields.values()]
         table = Table(list(fields), columns, self.table.dialect, self.table.lines)
-        parameters = replace(self.parameters, also=tuple(also))
-        return run.score(self.library, QUESTIONS[question], table, parameters).ours
+        asked = question.parse(self.parameters | ({"also": also} if also else {}))
+        return run.score(self.library, asked, table).ours
 
 
 @dataclass
@@ -54,6 +54,15 @@ class Findings:
     plotted: dict[str, Floats] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Results:
+    """What a study found."""
+
+    table: Table
+    #: Makes report.html, and tidy tables in a format.
+    files: Callable[[str], dict[str, bytes]]
+
+
 def comparable(answers: Columns, name: str) -> Floats:
     """A score, or NaN where it is missing or, being partial, on another scale."""
     values = np.array(answers[name], np.float64)
@@ -63,11 +72,6 @@ def comparable(answers: Columns, name: str) -> Floats:
 
 def long_table(table: Table, conditions: dict[str, Columns]) -> Table:
     """The user's rows once for each condition, with that condition's columns."""
-    long = table.take([row for row in range(len(table)) for _ in conditions])
-    long.notices = []
-    if len(conditions) > 1:
-        long.add("condition", list(conditions) * len(table))
-    for name in next(iter(conditions.values())):
-        rows = zip(*(columns[name] for columns in conditions.values()), strict=True)
-        long.add(name, [cell for row in rows for cell in row])
-    return long
+    names = next(iter(conditions.values()))
+    parts = {name: [columns[name] for columns in conditions.values()] for name in names}
+    return replace(table, notices=[]).lengthen(list(conditions), parts)

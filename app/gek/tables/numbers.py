@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,10 @@ from gek.errors import GekError
 from gek.tables.table import Table
 
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "."}
+#: No leading zero, no comma that could mark thousands, and no more digits than a float has.
+_PLAIN_NUMBER = re.compile(
+    r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+|,(?![0-9]{3}$)[0-9]+)?(?:e-[0-9]+)?"
+)
 _NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?")
 
 
@@ -25,6 +30,23 @@ def number(cell: Any) -> float | None:
         return math.nan
     value = float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else math.inf
     return value if math.isfinite(value) else None
+
+
+def typed(cells: Sequence[Any]) -> Sequence[Any]:
+    """A column of a user's file, with one type: numbers if no cell loses by it, and else text.
+
+    >>> typed(["1", "", "2.5"]), typed(["007", "8"])
+    ([1.0, None, 2.5], ['007', '8'])
+    """
+    cells = [None if cell == "" else cell for cell in cells]
+    if all(type(cell) is bool for cell in cells if cell is not None):
+        return cells
+    texts = {str(cell) for cell in cells if cell is not None}
+    numerals = {text for text in texts if _PLAIN_NUMBER.fullmatch(text)}
+    if not numerals or any(text.lower() not in _MISSING for text in texts - numerals):
+        return [cell if cell is None else str(cell) for cell in cells]
+    kind = int if all(text.lstrip("-").isdecimal() for text in numerals) else float
+    return [kind(str(c).replace(",", ".")) if str(c) in numerals else None for c in cells]
 
 
 def numbers(table: Table, place: int) -> NDArray[np.float64]:

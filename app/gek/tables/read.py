@@ -1,4 +1,4 @@
-"""Reading CSV, TSV, xlsx and JSON. The header is the first row that names the wanted fields."""
+"""Reading CSV, TSV, xlsx and JSON. The caller says which row is the header."""
 
 import codecs
 import csv
@@ -12,7 +12,6 @@ from typing import Any
 
 from gek.errors import GekError
 from gek.settings import check_limit, settings
-from gek.tables.columns import Wanted
 from gek.tables.records import read_json
 from gek.tables.table import Dialect, Table
 
@@ -27,13 +26,25 @@ _NOT_FOR_FILES = re.compile("idna|punycode|escape|utf-7")
 csv.field_size_limit(1 << 24)
 
 
+#: Of a row: whether it is the header, and how many of the wanted columns it names.
+HeaderTest = Callable[[Sequence[str]], tuple[bool, int]]
+
+
+class HeaderError(GekError):
+    """The table lacks the wanted columns. `header` is the likeliest row."""
+
+    def __init__(self, header: Sequence[str], message: str = "") -> None:
+        super().__init__(message)
+        self.header = header
+
+
 class _QuoteError(GekError):
     pass
 
 
 def read_table(
     data: bytes,
-    wanted: Wanted,
+    test: HeaderTest,
     sheet: str | None = None,
     encoding: str = "utf-8",
     is_json: bool = False,
@@ -41,10 +52,10 @@ def read_table(
     """`is_json` insists on JSON. Otherwise the first bytes tell the format."""
     check_limit("max_body_bytes", len(data))
     if data.startswith(_WORKBOOK_STARTS):
-        return _read_workbook(data, wanted, sheet)
+        return _read_workbook(data, test, sheet)
     if is_json or _JSON_START.match(data):
-        return read_json(data, wanted)
-    return _read_delimited(decode(data, encoding), wanted, encoding)
+        return read_json(data)
+    return _read_delimited(decode(data, encoding), test, encoding)
 
 
 def read_rows(
@@ -57,7 +68,7 @@ def read_rows(
 
         sheets = {name: list(_filled(rows())) for name, rows in open_sheets(data, sheet).items()}
         if len(filled := [name for name, rows in sheets.items() if rows]) > 1:
-            raise GekError(f"Pick one of the sheets {', '.join(filled)} with --sheet.")
+            raise GekError(f"Pick one of the sheets {', '.join(filled)} with `--sheet`.")
         return (sheets[filled[0]] if filled else []), Dialect("xlsx")
     text = decode(data, encoding)
     lines = [line for line in text[-(1 << 16) :].splitlines() if line.strip() and line[0] != ";"]
@@ -76,14 +87,16 @@ def decode(data: bytes, encoding: str) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise GekError(
-            f"Line {line} is not {encoding}. Name the encoding with --encoding (over HTTP, "
-            "?encoding=), such as cp1252 or utf-16, or save the table as CSV UTF-8."
+            f"Line {line} is not {encoding}. Name the encoding, such as `--encoding cp1252`, "
+            "or save the table as CSV UTF-8."
         ) from None
     except (LookupError, ValueError):
-        raise GekError(f"encoding: {encoding[:40]!r} is unknown. Try cp1252 or utf-16.") from None
+        raise GekError(
+            f"`--encoding`: {encoding[:40]!r} is unknown. Try cp1252 or utf-16."
+        ) from None
     if "\0" in text:
         raise GekError(
-            f"This is not {encoding} text. Try --encoding utf-16, or save it as CSV UTF-8."
+            f"This is not {encoding} text. Try `--encoding utf-16`, or save it as CSV UTF-8."
         )
     return text
 
@@ -117,7 +130,7 @@ def _has_loose_quotes(text: str) -> bool:
 
 
 def _find_header(
-    sources: Mapping[Any, Callable[[], Rows]], wanted: Wanted
+    sources: Mapping[Any, Callable[[], Rows]], test: HeaderTest
 ) -> list[tuple[Any, int]]:
     """Each source (a delimiter, a sheet) that has a header, with its line."""
     found, near_misses = [], [(0, 0, 0, [""])]
@@ -125,16 +138,15 @@ def _find_header(
         try:
             for line, row in islice(_filled(rows()), _MAX_TITLE_ROWS):
                 header = [cell_text(cell) for cell in row]
-                if not (missing := wanted.missing(header)):
+                is_header, n_named = test(header)
+                if is_header:
                     found.append((key, line))
                     break
-                near_misses.append((len(wanted.candidates(header)), len(header), -line, header))
+                near_misses.append((n_named, len(header), -line, header))
         except _QuoteError:  # Quotes look malformed under the wrong delimiter.
             continue
     if not found:
-        header = max(near_misses)[-1]
-        missing = wanted.missing(header)
-        raise wanted.complain(missing, header)
+        raise HeaderError(max(near_misses)[-1])
     return found
 
 
@@ -177,9 +189,9 @@ def table_from_rows(rows: Rows, header_line: int, dialect: Dialect) -> Table:
     return Table(header, columns, dialect, lines, notices)
 
 
-def _read_delimited(text: str, wanted: Wanted, encoding: str) -> Table:
+def _read_delimited(text: str, test: HeaderTest, encoding: str) -> Table:
     start = text[: 1 << 20]
-    found = _find_header({d: partial(csv_rows, start, d) for d in _DELIMITERS}, wanted)
+    found = _find_header({d: partial(csv_rows, start, d) for d in _DELIMITERS}, test)
     delimiter, line = min(found, key=lambda one: one[1])
     newline = re.search(r"\r\n|\r|\n|$", text)
     dialect = Dialect(
@@ -203,16 +215,14 @@ def _has_decimal_commas(table: Table) -> bool:
     return marks.count(",") > marks.count(".")
 
 
-def _read_workbook(data: bytes, wanted: Wanted, sheet: str | None) -> Table:
+def _read_workbook(data: bytes, test: HeaderTest, sheet: str | None) -> Table:
     from gek.tables.workbook import open_sheets
 
     sheets = open_sheets(data, sheet)
-    found = _find_header(sheets, wanted)
+    found = _find_header(sheets, test)
     if len(found) > 1:
         names = ", ".join(repr(name) for name, _ in found)
-        raise GekError(
-            f"Several sheets hold such a table: {names}. Pick one with --sheet (?sheet=)."
-        )
+        raise GekError(f"Several sheets hold such a table: {names}. Pick one with `--sheet`.")
     name, line = found[0]
     table = table_from_rows(sheets[name](), line, Dialect("xlsx"))
     if len(sheets) > 1:

@@ -1,14 +1,16 @@
 """A table in memory, with what is needed to write it back as it came."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import repeat
 from typing import Any
+
+from gek.settings import check_limit
 
 
 @dataclass(frozen=True)
 class Dialect:
-    #: json, csv, tsv or xlsx
+    #: json, csv, tsv, xlsx or frame
     format: str = "csv"
     delimiter: str = ","
     decimal_comma: bool = False
@@ -29,20 +31,46 @@ class Table:
     lines: Sequence[int] = ()
     #: Things that the user should know of how the table was read.
     notices: list[str] = field(default_factory=list)
+    #: One line on what became of the rows.
+    summary: str = ""
+    #: The last columns are gek's, each with the type that it has even when it is empty.
+    added: dict[str, type] = field(default_factory=dict)
+    #: Of JSON: each distinct list of keys, and the first row that has it.
+    shapes: Mapping[tuple[str, ...], int] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.columns[0]) if self.columns else 0
 
     def place(self, row: int) -> str:
-        word = {"json": "record", "xlsx": "row"}.get(self.dialect.format, "line")
+        word = {"json": "record", "xlsx": "row", "frame": "row"}.get(self.dialect.format, "line")
         return f"{word} {self.lines[row]}"
 
     def take(self, rows: Sequence[int]) -> "Table":
         columns: list[Sequence[Any]] = [[column[row] for row in rows] for column in self.columns]
         lines = [self.lines[row] for row in rows] if self.lines else ()
-        return Table(list(self.header), columns, self.dialect, lines, self.notices)
+        return replace(
+            self,
+            header=list(self.header),
+            columns=columns,
+            dialect=replace(self.dialect, is_single=False),
+            lines=lines,
+            added=dict(self.added),
+        )
 
-    def add(self, name: str, column: Sequence[Any]) -> str:
+    def lengthen(
+        self, conditions: Sequence[str], cells: Mapping[str, Sequence[Sequence[Any]]]
+    ) -> "Table":
+        """A row for each item and condition. `cells` has new columns, in a part for each condition."""
+        check_limit("max_rows", len(conditions) * len(self))
+        check_limit("max_cells", len(conditions) * len(self) * len(self.header))
+        long = self.take([row for row in range(len(self)) for _ in conditions])
+        if len(conditions) > 1:
+            long.add("condition", list(conditions) * len(self))
+        for name, parts in cells.items():
+            long.add(name, [cell for row in zip(*parts, strict=True) for cell in row])
+        return long
+
+    def add(self, name: str, column: Sequence[Any], kind: type = str) -> str:
         """Adds a column of ours. One of the user's keeps its name, and ours gains `gek_`."""
         ours = name
         while ours in self.header:
@@ -51,6 +79,7 @@ class Table:
             self.notices.append(f"the table has its own `{name}`, so gek's is `{ours}`")
         self.header.append(ours)
         self.columns.append(column)
+        self.added[ours] = kind
         return ours
 
     @classmethod

@@ -47,7 +47,9 @@ def open_sheets(
         choices = {str(n): name for n, name in enumerate(names, 1)}
         choices |= {name.casefold(): name for name in workbook.sheet_names}
         if wanted.casefold() not in choices:
-            raise GekError(f"sheet: there is no {wanted[:40]!r}. Choose from: {', '.join(names)}.")
+            raise GekError(
+                f"`--sheet`: there is no {wanted[:40]!r}. Choose from: {', '.join(names)}."
+            )
         names = [choices[wanted.casefold()]]
 
     @cache

@@ -1,4 +1,4 @@
-"""Writing a table as JSON, CSV, TSV or xlsx."""
+"""Writing a table as JSON, CSV, TSV, xlsx or a frame."""
 
 import csv
 import io
@@ -9,6 +9,7 @@ from typing import Any
 
 import orjson
 
+from gek.tables.numbers import typed
 from gek.tables.table import Dialect, Table
 
 MEDIA_TYPES = {
@@ -16,7 +17,9 @@ MEDIA_TYPES = {
     "csv": "text/csv",
     "tsv": "text/tab-separated-values",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "frame": "application/json",
 }
+_TYPE_NAMES = {float: "number", int: "integer", bool: "boolean", list: "nested", dict: "nested"}
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]\s*\S")
 _NUMBER = re.compile(r"\s*[+-]?[\d.,]*\d[.,]?(?:[eE][+-]?\d+)?\s?%?\s*")
 
@@ -26,11 +29,34 @@ def write_table(table: Table, format: str) -> bytes:
         records = table.records()
         is_single = table.dialect.is_single and len(records) == 1
         return orjson.dumps(records[0] if is_single else records, default=str)
+    if format == "frame":
+        return orjson.dumps(as_frame(table), default=str)
     if format == "xlsx":
         from gek.tables.workbook import write_workbook
 
         return write_workbook(table, as_text)
     return _write_delimited(table, dialect_for(table.dialect, format))
+
+
+def as_frame(table: Table) -> dict[str, Any]:
+    """The table by column, for Python and R. What came as JSON, the caller still has."""
+    n_given = len(table.header) - len(table.added)
+    first = n_given if table.dialect.format in ("json", "frame") else 0
+    columns = [*map(typed, table.columns[first:n_given]), *table.columns[n_given:]]
+    header = table.header[first:]
+    kinds = (
+        next((type(cell) for cell in column if cell is not None), table.added.get(name, float))
+        for name, column in zip(header, columns, strict=True)
+    )
+    return {
+        "header": header,
+        "types": [_TYPE_NAMES.get(kind, "text") for kind in kinds],
+        "columns": columns,
+        "rows": list(table.lines),
+        "is_single": table.dialect.is_single,
+        "notices": table.notices,
+        "summary": table.summary,
+    }
 
 
 def dialect_for(came_in: Dialect, format: str) -> Dialect:

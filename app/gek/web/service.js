@@ -14,6 +14,15 @@ export function go(url) {
   dispatchEvent(new PopStateEvent("popstate"));
 }
 
+const CONTROLS = {
+  kb: "“Knowledge base”", model: "“Model”", sheet: "“Sheet”", encoding: "“Encoding”", column: "the column choosers",
+  pos: "“Word class”", norms: "“Norm”", candidates: "“Candidates”", context: "“Context”",
+};
+
+// A message of the service, with each parameter named as its control on the page.
+const worded = (message) => message.replace(/`(\w+)(?:=([^`]*))?`/g, (whole, name, value) =>
+  (Object.hasOwn(CONTROLS, name) ? CONTROLS[name] + (value ? ` (${value})` : "") : whole));
+
 export async function send(path, parameters = {}, body = undefined) {
   const query = new URLSearchParams();
   for (const [name, value] of Object.entries(parameters)) {
@@ -25,7 +34,7 @@ export async function send(path, parameters = {}, body = undefined) {
     throw new Error("The service does not answer. Check that it is running, then try again.");
   });
   if (response.status === 401) location.reload();
-  if (!response.ok) throw new Error((await response.json().catch(() => ({}))).detail ?? response.statusText);
+  if (!response.ok) throw new Error(worded((await response.json().catch(() => ({}))).detail ?? response.statusText));
   return response;
 }
 
@@ -33,7 +42,7 @@ export const ask = async (path, parameters, body) => (await send(path, { kb: sta
 
 export const score = (path, parameters, body) => ask(path, { model: state().model, ...parameters }, body);
 
-export const notices = (response) => decodeURIComponent(response.headers.get("Gek-Notice") ?? "");
+export const notices = (response) => worded(decodeURIComponent(response.headers.get("Gek-Notice") ?? ""));
 
 // Where a user's column has the name of one of gek's, gek's gains a prefix.
 export function ours(record) {

@@ -1,8 +1,9 @@
-"""The ways in and out of the store: loading corpus files, and importing or exporting a snapshot."""
+"""The making of one version: its scratch folder, its memory, and publishing it."""
 
 import errno
 import logging
 import os
+import re
 import shutil
 import tempfile
 import time
@@ -17,6 +18,8 @@ import duckdb
 from filelock import FileLock, Timeout
 
 from gek.errors import GekError
+from gek.progress import Progress
+from gek.requests.corpora import NewVersion
 from gek.store import catalogue
 from gek.store.catalogue import STARTER, Version
 from gek.store.database import Database
@@ -26,15 +29,17 @@ from gek_loaders import archive
 from gek_loaders.build import build_snapshot, check_file
 from gek_loaders.manifest import Options
 from gek_loaders.parts import CHUNK_BYTES, CountedFile, Counting, usable_cores
-from gek_loaders.reading import Overrides, Reading
 from gek_loaders.snapshot import Snapshot
 
-log = logging.getLogger("gek")
-
-STARTER_FILE = Path(__file__).parent.parent / "starter" / "starter.gek"
-DEFAULT_MEMORY = 3 << 30
 _RESUMABLE_SECONDS = 7 * 24 * 3600
-_BYTES_PER_WORKER = 200 << 20
+
+
+def memory_bytes(text: str) -> int:
+    match = re.fullmatch(r"(\d+(?:\.\d+)?) ?([MGT])(?:i?B)?", text.strip(), re.IGNORECASE)
+    size = float(match[1]) * 1024 ** (2 + "MGT".index(match[2].upper())) if match else 0
+    if size < 1 << 30:
+        raise GekError("Give a size of 1GB or more, such as `--memory 4GB`.")
+    return int(size)
 
 
 @dataclass
@@ -43,9 +48,12 @@ class Job:
 
     database: Database
     name: str
-    memory: int = DEFAULT_MEMORY
-    #: Called as each stage starts, with a few words for the user.
-    stage: Callable[[str], None] = log.info
+    memory: int = 3 << 30
+    progress: Progress = field(default_factory=Progress)
+
+    @classmethod
+    def of(cls, database: Database, asked: NewVersion) -> "Job":
+        return cls(database, asked.kb, memory_bytes(asked.memory))
 
     @contextmanager
     def workspace(self) -> Iterator[Path]:
@@ -63,14 +71,15 @@ class Job:
         try:
             lock.acquire(blocking=False)
         except Timeout:
-            self.stage(f"Waiting for another load of {self.name}")
+            self.progress.note(f"Waiting for another load of {self.name}")
             lock.acquire()
         _clear_abandoned(folder.parent)
         doomed = folder
         try:
             shutil.rmtree(scratch := folder / "scratch", ignore_errors=True)
             scratch.mkdir(parents=True)
-            yield scratch
+            with self.progress.shown():
+                yield scratch
         except KeyboardInterrupt:
             doomed = folder / "scratch"
             raise
@@ -88,14 +97,14 @@ class Job:
                 "or set GEK_DATA_DIR to a larger disk. `gek inspect` estimates what a load needs."
             )
         if isinstance(error, duckdb.OutOfMemoryException):
-            return GekError(f"{self.memory >> 20:,} MB is too little memory. Raise --memory.")
+            return GekError(f"{self.memory >> 20:,} MB is too little memory. Raise `--memory`.")
         return GekError(f"Nothing was published: {text}")
 
     def publish(self, snapshot: Snapshot, base: Version | None = None) -> Version:
         with (packed := snapshot.folder / "packed").open("wb") as file:
             archive.pack(snapshot, file)
-        version = publish(self.database, self.name, snapshot, packed, self.memory, self.stage, base)
-        self.stage("Filling the cache")
+        version = publish(self.database, self.name, snapshot, packed, self.memory, self.progress.stage, base)
+        self.progress.stage("Filling the cache")
         KnowledgeBase(self.database, version).warm()
         return version
 
@@ -111,60 +120,6 @@ class Job:
             return archive.unpack(Path(file.name), folder)
 
 
-@dataclass
-class Load(Job):
-    #: The options that the user named. The rest are defaults, or those of the version added to.
-    chosen: dict[str, Any] = field(default_factory=dict)
-    given: Overrides = field(default_factory=Overrides)
-    add: bool = False
-    skip_bad: bool = False
-    credit: str = ""
-    workers: int | None = None
-    chunk_bytes: int = CHUNK_BYTES
-    cluster: Executor | None = None
-    advance: Callable[[int], None] = lambda n_bytes: None
-    recognised: Callable[[str, Reading], None] = lambda name, reading: None
-
-    def run(self, paths: Sequence[Path]) -> tuple[Version, list[CountedFile]]:
-        with self.workspace() as folder:
-            base = catalogue.find_version(self.database, self.name) if self.add else None
-            options = self._options(base)
-            self.stage("Reading")
-            workers = self.workers or max(1, min(usable_cores(), self.memory // _BYTES_PER_WORKER))
-            files = Counting(
-                folder.with_name("parts"),
-                options,
-                self.given,
-                self.skip_bad,
-                workers,
-                chunk_bytes=self.chunk_bytes,
-                cluster=self.cluster,
-                advance=self.advance,
-                recognised=self.recognised,
-            ).run(paths)
-            for file in files:
-                check_file(file, self.given, options)
-            self.stage("Adding up")
-            if base and (base.manifest["trained"] or base.manifest["imported"]):
-                log.info("The dense vectors of %s are not carried over: they fit its counts.", base)
-            earlier = self.unpack(base, folder / "base") if base else None
-            snapshot = build_snapshot(files, options, folder, self.memory, earlier, self.credit)
-            return self.publish(snapshot, base), files
-
-    def _options(self, base: Version | None) -> Options:
-        if base is None:
-            return Options(**self.chosen)
-        options = Options(**base.options)
-        for name, value in self.chosen.items():
-            if value != (stored := getattr(options, name)):
-                flag = "--" + name.replace("_", "-")
-                raise GekError(
-                    f"{base} was loaded with {flag} {stored}, not {value}. Leave {flag} out, or "
-                    "load all the files anew without --add."
-                )
-        return options
-
-
 def _clear_abandoned(work: Path) -> None:
     """Removes what killed loads of other names left: scratch at once, and parts after a week."""
     for folder in work.glob("[!.]*"):
@@ -176,10 +131,3 @@ def _clear_abandoned(work: Path) -> None:
             shutil.rmtree(folder if is_old else folder / "scratch")
 
 
-def publish_starter(database: Database, stage: Callable[[str], None]) -> None:
-    job = Job(database, STARTER, stage=stage)
-    with job.workspace() as folder:
-        with suppress(catalogue.NoStarterError):
-            catalogue.resolve(database, STARTER)
-            return  # Another command published it while this one waited.
-        job.publish(archive.unpack(STARTER_FILE, folder))

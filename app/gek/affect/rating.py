@@ -7,11 +7,10 @@ import numpy as np
 
 from gek.errors import CellError, GekError
 from gek.model.arrays import Floats
-from gek.model.polarity import polarity as score_words
 from gek.model.polarity import pulls
 from gek.requests.answers import Answers, Fields
-from gek.requests.parameters import Norms
-from gek.stimuli.words import Reader, Word, lexemes_of
+from gek.requests.parameters import WithNorms
+from gek.stimuli.words import Word, WordReader
 from gek.store import norms as norm_store
 from gek.store.knowledge import KnowledgeBase
 from gek.store.lexicon import ANY_CLASS
@@ -23,7 +22,7 @@ _CONTEXTS_SHOWN = 10
 class Rater:
     """A window space with the norms of one request."""
 
-    def __init__(self, kb: KnowledgeBase, asked: Norms) -> None:
+    def __init__(self, kb: KnowledgeBase, asked: WithNorms) -> None:
         self.kb, self.asked, self.space = kb, asked, kb.window_space
         names = dict.fromkeys(name.strip() for text in asked.norms for name in text.split(","))
         self.lists = [norm_store.find(kb.database, name) for name in names]
@@ -38,15 +37,16 @@ class Rater:
         names = [norm + ending for norm in self.ratings for ending in endings]
         if clash := {*self.ratings} & {"status", "note", "kb", "model", "k", "norms", "explain"}:
             raise GekError(f"A norm cannot be called `{clash.pop()}`. Load it under another name.")
-        answers = Answers(n_rows, (*names, *others, *(("explain",) if self.asked.explain else ())))
-        answers.columns["norms"] = [",".join(one.name for one in self.lists)] * n_rows
-        answers.columns["norms_hash"] = [",".join(one.checksum for one in self.lists)] * n_rows
+        kinds: dict[str, type] = {**dict.fromkeys(names, float), **dict.fromkeys(others, str)}
+        answers = Answers(n_rows, kinds, self.asked.explain)
+        answers.add("norms", str, [",".join(one.name for one in self.lists)] * n_rows)
+        answers.add("norms_hash", str, [",".join(one.checksum for one in self.lists)] * n_rows)
         return answers
 
     def add_words(self, answers: Answers, field: str, words: Sequence[Word]) -> None:
         answers.add_words(field, words)
         pos = self.kb.lexicon.pos
-        answers.columns[f"{field}_pos"] = [word.lemma and pos(word.lexeme) for word in words]
+        answers.add(f"{field}_pos", str, [word.lemma and pos(word.lexeme) for word in words])
         for row, word in enumerate(words):
             if word.status == "ok" and word.note:
                 answers.flag(row, "ok", word.note)
@@ -88,27 +88,10 @@ def largest(values: Floats) -> list[int]:
     return order[values[order] > 0].tolist()  # type: ignore[no-any-return]
 
 
-def read_words(reader: Reader, fields: Fields, name: str, asked: Norms) -> list[Word]:
+def read_words(reader: WordReader, fields: Fields, name: str, asked: WithNorms) -> list[Word]:
     words = []
     for row, (text, tag) in enumerate(zip(fields[name], fields["pos"], strict=True)):
         if (pos := pos_named(tag.strip() or asked.pos or "")) is None and tag.strip():
             raise CellError(row, "pos", f"Write {tag!r} as noun, verb, adjective or adverb.")
         words.append(reader.read(text, pos) if pos else reader.read_any(text, ANY_CLASS))
     return words
-
-
-def polarity(kb: KnowledgeBase, fields: Fields, asked: Norms) -> Answers:
-    rater, words = Rater(kb, asked), read_words(Reader(kb, asked), fields, "word", asked)
-    answers = rater.answers(len(words), ("", "_coverage", "_l1"))
-    rater.add_words(answers, "word", words)
-    rows = list(filter(answers.is_scorable, range(len(words))))
-    lexemes, scores = lexemes_of(words)[rows], {}
-    for norm, ratings in rater.ratings.items():
-        found = score_words(rater.space, lexemes, ratings)
-        for ending, values in (("", found.score), ("_coverage", found.coverage), ("_l1", found.l1)):
-            answers.put(norm + ending, rows, values)
-        scores[norm] = found.score
-    rater.flag_gaps(answers, rows, scores)
-    if asked.explain:
-        answers.put("explain", rows, [rater.explain(lexeme) for lexeme in lexemes.tolist()])
-    return answers

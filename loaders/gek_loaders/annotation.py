@@ -32,7 +32,7 @@ class Overrides:
 
 
 @dataclass(frozen=True)
-class Reading:
+class Annotation:
     layout: Format
     scheme_name: str
     lang: str
@@ -64,9 +64,9 @@ def unknown_labels(counts: Mapping[str, int], scheme: Scheme) -> Counter[str]:
     return Counter({label: n for label, n in counts.items() if scheme.relation(label) is None})
 
 
-def recognise(sample: Chunk, given: Overrides) -> Reading:
+def recognise(sample: Chunk, given: Overrides) -> Annotation:
     if given.scheme is not None and given.scheme not in SCHEMES:
-        raise CorpusError(f"--scheme {given.scheme}: choose from {', '.join(SCHEMES)}.")
+        raise CorpusError(f"`--scheme` {given.scheme}: choose from {', '.join(SCHEMES)}.")
     layout = recognise_format(sample, given.format, given.columns)
     tokens = read_tokens(sample, layout)
     counts = label_counts(tokens)
@@ -80,7 +80,7 @@ def recognise(sample: Chunk, given: Overrides) -> Reading:
         scheme = min(likely, *SCHEMES.values(), key=lambda s: unknown_labels(counts, s).total())
     marks_agents = scheme.marks_agents or Rel.AGENT in map(scheme.relation, counts)
     lang = given.lang or _language(tokens, read_words(tokens, layout), scheme)
-    return Reading(layout, scheme.name, lang, marks_agents)
+    return Annotation(layout, scheme.name, lang, marks_agents)
 
 
 def _language(tokens: Tokens, words: Words, scheme: Scheme) -> str:
@@ -94,20 +94,20 @@ def _language(tokens: Tokens, words: Words, scheme: Scheme) -> str:
     return GERMAN.code if is_german else ENGLISH.code
 
 
-def check_labels(file: str, unknown: Counter[str], n_tokens: int, reading: Reading) -> None:
+def check_labels(file: str, unknown: Counter[str], n_tokens: int, annotation: Annotation) -> None:
     """Refuses a file whose scheme was only the best of several bad guesses."""
     if unknown.total() > MAX_UNKNOWN_LABELS * n_tokens:
         examples = ", ".join(repr(label) for label, _ in unknown.most_common(6))
         raise CorpusError(
             f"{file}: {unknown.total() / n_tokens:.0%} of the dependency labels are unknown to "
-            f"the nearest scheme, {reading.scheme_name}: {examples}. Split a file that mixes "
-            f"schemes, or pass --scheme ({', '.join(SCHEMES)}) to ignore these labels."
+            f"the nearest scheme, {annotation.scheme_name}: {examples}. Split a file that mixes "
+            f"schemes, or pass `--scheme` ({', '.join(SCHEMES)}) to ignore these labels."
         )
 
 
-def build_trees(tokens: Tokens, words: Words, reading: Reading) -> Trees:
+def build_trees(tokens: Tokens, words: Words, annotation: Annotation) -> Trees:
     """The trees of a token table, rewritten into UD's shape."""
-    language, scheme = language_of(reading.lang), reading.scheme
+    language, scheme = language_of(annotation.lang), annotation.scheme
     add_lexical_traits(words, language)
     rels = np.array([scheme.relation(label) or Rel.OTHER for label in _labels(tokens)], np.uint8)
     word = tokens.words.indices.to_numpy().astype(np.intp)

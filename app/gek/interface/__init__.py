@@ -1,0 +1,1 @@
+"""The Python interface: functions, frames, and the way to a local or a remote gek."""

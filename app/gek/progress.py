@@ -1,0 +1,50 @@
+"""The progress of long work, on standard error: bars where someone watches, and else lines."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich import progress
+from rich.console import Console
+
+from gek.errors import printable
+
+
+class Progress:
+    def __init__(self) -> None:
+        console = Console(stderr=True, soft_wrap=True)
+        self._bars = progress.Progress(
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(),
+            progress.TaskProgressColumn(),
+            progress.TimeElapsedColumn(),
+            console=console,
+            redirect_stdout=False,
+            disable=not (console.is_terminal or console.is_jupyter),
+        )
+
+    @contextmanager
+    def shown(self) -> Iterator[None]:
+        with self._bars:
+            yield
+            self._finish_stage()
+
+    def note(self, text: str) -> None:
+        self._bars.console.out(printable(text), highlight=False)
+
+    def stage(self, name: str, total: float = 0) -> None:
+        """Starts a stage. With a total, `advance` moves towards it."""
+        self._finish_stage()
+        self._bars.add_task(name, total=total or None)
+        if self._bars.disable:
+            self.note(name)
+
+    def advance(self, amount: float) -> None:
+        task = self._bars.tasks[-1]
+        before = task.percentage // 25
+        self._bars.advance(task.id, amount)
+        if self._bars.disable and before < task.percentage // 25 < 4:
+            self.note(f"{task.description}: {task.percentage:.0f}%")
+
+    def _finish_stage(self) -> None:
+        for task in self._bars.tasks:
+            self._bars.update(task.id, total=1, completed=1)

@@ -1,0 +1,24 @@
+"""The `paper` model: a cosine with the slot's prototype, over exact sparse vectors."""
+
+import numpy as np
+
+from gek.model.arrays import Floats, Ints
+from gek.model.roles import HEAD, Role
+from gek.model.vectors import thematic_fit
+from gek.scorers.scorer import Scorer
+
+
+class PaperScorer(Scorer):
+    def fits(self, anchor_role: Role, role: Role, anchors: Ints, words: Ints) -> Floats:
+        space, slots = self.kb.space(role.pos), self.kb.slots(anchor_role, role)
+        return thematic_fit(space, slots, anchors, words, self.k)
+
+    def why_missing(self, anchor_role: Role, role: Role, anchor: int, word: int) -> str:
+        lexicon = self.kb.lexicon
+        slot = f"the {role.name} slot of {lexicon.lemmas[anchor]!r}"
+        slot += "" if anchor_role == HEAD else f" as {anchor_role.name}"
+        if not self.kb.slots(anchor_role, role).n_salient[anchor]:
+            return f"{slot} has no filler"
+        if not self.kb.space(role.pos).has_vector(np.array(word)):
+            return f"the vector of {lexicon.lemmas[word]!r} is all zero"
+        return f"the fillers of {slot} have no vectors"
