@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: serve test test-all lint bench stress starter lock
+.PHONY: serve test test-all lint bench stress faults starter lock
 
 # Further options go in ARGS, as in: make serve ARGS="--port 9000"
 serve: .venv/run
@@ -10,7 +10,7 @@ serve: .venv/run
 test: .venv/dev
 	$(BIN)/pytest $(ARGS)
 
-# Also the tests that need ../shared, Chromium, git, curl and the package index.
+# Also the tests that need ../shared, Chromium, R, git, curl and the package index.
 test-all: .venv/dev
 	$(BIN)/pytest -m "" $(ARGS)
 
@@ -24,7 +24,11 @@ bench: .venv/dev
 	$(BIN)/python -m benchmarks $(ARGS)
 
 stress: .venv/dev
-	$(BIN)/pytest -s benchmarks/stress.py $(ARGS)
+	$(BIN)/pytest -s benchmarks/faults.py benchmarks/stress.py $(ARGS)
+
+# The short form of stress. It needs PgBouncer.
+faults: .venv/dev
+	$(BIN)/pytest benchmarks/faults.py $(ARGS)
 
 starter: .venv/run
 	$(BIN)/gek load ../shared/corpora/en --kb starter-build --credit "$$(cat app/gek/starter/CREDITS.txt)"

@@ -17,6 +17,7 @@ USUAL = {
     "requests": "queries:single_requests",
     "batch": "queries:batch",
     "sheets": "queries:sheets",
+    "frames": "queries:frames",
     "features": "features:every_feature",
     "text": "features:text",
     "page": "features:page",

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.baselines import SciPyScorer
-from benchmarks.harness import GEK, Client, duration, gek, median_seconds, report, serving
+from benchmarks.harness import GEK, Client, command, duration, gek, median_seconds, report, serving
 from gek.settings import settings
 from gek.store.database import Database
 from gek.store.library import Library
@@ -117,6 +117,48 @@ def batch(folder: Path) -> None:
         "2x",
         ratio <= 2,
     )
+
+
+def frames(folder: Path) -> None:
+    """Each is timed in a new process, from its first call, and again once it is warm."""
+    with serving(KB) as (client, _):
+        (path := folder / "frame.csv").write_bytes(
+            write_table(Table.of(Words(client, 3).triples(100_000)), "csv")
+        )
+        cli = median_seconds(GEK, "semcomp", path, "-o", folder / "scored.csv", runs=3)
+        command("R", "CMD", "INSTALL", "-l", folder, Path(__file__).parent.parent / "clients/r")
+        url = f"http://127.0.0.1:{client.port}"
+        for name, read, gek_ in (
+            ("pandas", "import pandas; f = pandas.read_csv(path)", "gek"),
+            ("Polars", "import polars; f = polars.read_csv(path)", "gek"),
+            (
+                "pandas, `gek.connect`",
+                "import pandas; f = pandas.read_csv(path)",
+                f"gek.connect('{url}')",
+            ),
+        ):
+            code = f"import gek, timeit; path = '{path}'; {read}\n"
+            code += f"print(*timeit.repeat(lambda: {gek_}.semcomp(f), 'import gc; gc.enable()', repeat=2, number=1))\n"
+            code += f"g = {gek_}; print(timeit.timeit(lambda: g.semcomp(f[:1]), number=100) / 100)"
+            first, warm, one = map(float, command(sys.executable, "-c", code).output.split())
+            measured = f"{duration(first)}; warm {duration(warm)}; one row {duration(one)}"
+            report(
+                f"100,000 rows, {name}",
+                measured,
+                f"the CLI takes {duration(cli)}",
+                "1x",
+                first <= cli,
+            )
+        for name, connection in (("the command", "NULL"), ("a service", f"gek_connect('{url}')")):
+            code = f"""library(gek, lib.loc = '{folder}'); options(gek.command = '{GEK}')
+            f <- read.csv('{path}')
+            for (n in c(nrow(f), 200)) cat(system.time(
+                suppressMessages(gek_semcomp(f[1:n, ], connection = {connection})))[[3]], '')"""
+            (script := folder / "frame.R").write_text(code)
+            large, small = map(float, command("Rscript", script).output.split())
+            report(f"100,000 rows; 200 rows, R and {name}", f"{duration(large)}; {duration(small)}")
+    bare, ours = (median_seconds(sys.executable, "-c", code) for code in ("pass", "import gek"))
+    report("`import gek`", duration(ours - bare), "beyond Python's own start")
 
 
 def sheets(folder: Path) -> None:

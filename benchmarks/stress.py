@@ -20,13 +20,13 @@ import pytest
 from benchmarks.harness import Client
 from benchmarks.queries import Words
 from gek.store import catalogue
-from tests.conftest import GEK, database, load, new_data_dir, run, starter  # noqa: F401
+from tests.conftest import GEK, new_data_dir, run
 from tests.corpus import SMALL
 from tests.random_corpus import random_corpus
 from tests.service import serving
 from tests.test_norms import tagged  # noqa: F401
 
-ITEMS = [{"subject": f"n{s}", "verb": f"v{v}", "object": "na"} for s in "abc" for v in "abc"]
+ITEMS = [{"subject": f"n{s}", "verb": f"v{v}", "object": "naa"} for s in "bcd" for v in "abc"]
 
 
 @cache
@@ -45,7 +45,7 @@ def test_schemathesis_finds_no_server_error(starter, tagged, tmp_path):  # noqa:
     assert result.returncode == 0
 
 
-def test_fifty_clients_while_versions_come_and_go(database):  # noqa: F811
+def test_fifty_clients_while_versions_come_and_go(database):
     run("load", "-", "--kb", "live", stdin=corpus(0))
     done, answers = threading.Event(), {}
 
@@ -57,7 +57,7 @@ def test_fifty_clients_while_versions_come_and_go(database):  # noqa: F811
                 response = (
                     http.post("/semcomp?kb=live", json=ITEMS)
                     if n % 2
-                    else http.get("/events?kb=live&cue=na")
+                    else http.get("/events?kb=live&cue=naa")
                 )
                 assert response.status_code == 200, response.text
                 first = response.json()[0] if n % 2 else response.json()
@@ -80,7 +80,7 @@ def test_fifty_clients_while_versions_come_and_go(database):  # noqa: F811
 
 
 @pytest.mark.parametrize("victim", ["loader", "postgres"])
-def test_kill_9_at_each_stage(database, tmp_path, victim):  # noqa: F811
+def test_kill_9_at_each_stage(database, tmp_path, victim):
     (path := tmp_path / "big.conllu").write_text(corpus(9, 300))
     run("load", "-", "--kb", victim, stdin=corpus(0))
     with serving(env={"GEK_DEFAULT_KB": victim}) as (url, _):
@@ -108,14 +108,14 @@ def test_kill_9_at_each_stage(database, tmp_path, victim):  # noqa: F811
             assert database.read(f"SELECT count(*) FROM {version.schema}.events") == [
                 (version.sizes["events"],)
             ]
-            assert httpx.get(f"{url}/events?kb={version}&cue=na").json()["events"]
+            assert httpx.get(f"{url}/events?kb={version}&cue=naa").json()["events"]
     schemas = database.read("SELECT nspname FROM pg_namespace WHERE nspname LIKE 'gek_v%%'")
     assert len(schemas) == len(catalogue.list_versions(database))
     assert not (database.settings.data_dir / "work" / victim).exists()
     assert not orphaned_files(database)
 
 
-def orphaned_files(database):  # noqa: F811
+def orphaned_files(database):
     """The files with data that belong to no table."""
     with database.connect() as connection:
         connection.execute("CHECKPOINT")
@@ -136,10 +136,10 @@ def orphaned_files(database):  # noqa: F811
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="mounting a small disk needs root")
-def test_a_full_disk(database, tmp_path):  # noqa: F811
+def test_a_full_disk(database, tmp_path):
     folder, path = new_data_dir(), tmp_path / "big.conllu"
     path.write_text(
-        "".join(re.sub(r"\tn(.)(?=\t)", rf"\tn{seed}\g<1>", corpus(seed)) for seed in range(60))
+        "".join(re.sub(r"\tn(aa|.)(?=\t)", rf"\tn{seed}\g<1>", corpus(seed)) for seed in range(60))
     )
     subprocess.run(["mount", "-t", "tmpfs", "-o", "size=500m", "gek", folder], check=True)
     env = {"GEK_DATA_DIR": str(folder), "GEK_DEFAULT_KB": "a"}
@@ -160,14 +160,14 @@ def test_a_full_disk(database, tmp_path):  # noqa: F811
                 assert httpx.get(f"{url}/events?cue=book").json() == before
             (folder / "filler").unlink()
             run("load", path, "--kb", "a", env=env)
-            assert httpx.get(f"{url}/events?cue=n1a").json()["kb"] == "a@2"
+            assert httpx.get(f"{url}/events?cue=n1b").json()["kb"] == "a@2"
     finally:
         run("db", "stop", env=env)
         subprocess.run(["umount", folder], check=True)
         folder.rmdir()
 
 
-def test_two_loads_of_one_name_from_two_machines(database, tmp_path):  # noqa: F811
+def test_two_loads_of_one_name_from_two_machines(database, tmp_path):
     def load_from(seed):
         env = {"GEK_DATABASE_URL": database.server.url(), "GEK_DATA_DIR": str(tmp_path / str(seed))}
         return run("load", "-", "--kb", "both", stdin=corpus(seed), env=env).stdout.split()[1]
@@ -176,7 +176,7 @@ def test_two_loads_of_one_name_from_two_machines(database, tmp_path):  # noqa: F
         assert sorted(pool.map(load_from, (1, 2))) == ["both@1", "both@2"]
 
 
-def test_requests_past_a_limit_are_refused_quickly_in_little_memory(starter):  # noqa: F811
+def test_requests_past_a_limit_are_refused_quickly_in_little_memory(starter):
     def cap():
         resource.setrlimit(resource.RLIMIT_DATA, (3 << 30, 3 << 30))
 
@@ -207,7 +207,7 @@ def test_requests_past_a_limit_are_refused_quickly_in_little_memory(starter):  #
             assert f"GEK_{name.upper()}" in response.json()["detail"]
 
 
-def test_a_large_batch_does_not_stall_single_requests(starter):  # noqa: F811
+def test_a_large_batch_does_not_stall_single_requests(starter):
     with serving() as (url, _), ThreadPoolExecutor(1) as pool:
         port = int(url.rpartition(":")[2])
         words = Words(client := Client(port))
@@ -225,7 +225,7 @@ def test_a_large_batch_does_not_stall_single_requests(starter):  # noqa: F811
     assert len(times) > 20
 
 
-def test_memory_through_100_000_varied_requests(starter):  # noqa: F811
+def test_memory_through_100_000_varied_requests(starter):
     def ask(port, seed):
         words, rng = Words(client := Client(port), seed), random.Random(seed)
         for triple in words.triples(5000):

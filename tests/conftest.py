@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from fastapi.testclient import TestClient
 from hypothesis import settings as hypothesis_settings
+from threadpoolctl import threadpool_limits
 
 from gek.api.service import create_app
 from gek.build import loading
@@ -23,6 +24,8 @@ from tests.service import GEK
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
+
+threadpool_limits(1, "blas")  # As the command sets it for a service.
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60
@@ -60,7 +63,7 @@ def database():
     database = Database(settings())
     database.read("SELECT 1")
     yield database
-    database.engine.dispose()
+    database.close()
     database.server.stop()
     shutil.rmtree(folder)
 

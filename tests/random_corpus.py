@@ -5,7 +5,7 @@ from collections import Counter
 
 from tests.corpus import conllu
 
-NOUNS = [f"n{letter}" for letter in "abcdefghijklmnopqrstuvwxyzäé"]
+NOUNS = ["naa", *(f"n{letter}" for letter in "bcdefghijklmnopqrstuvwxyzäé")]  # `na` is no word.
 VERBS = [f"v{letter}" for letter in "abcdefghijklmn"]
 PREPOSITIONS = ["with", "in", "on", "at", "to", "for"]
 

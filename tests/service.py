@@ -12,12 +12,16 @@ from urllib.request import urlopen
 GEK = Path(sys.executable).with_name("gek")
 
 
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
 @contextmanager
 def serving(*options, env=None, program=GEK, **popen):
     """Yields the service's URL and its process."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     url, deadline = f"http://127.0.0.1:{port}", time.monotonic() + 300
     command = [program, "serve", "--port", str(port), *map(str, options)]
     with subprocess.Popen(command, env=os.environ | (env or {}), **popen) as process:

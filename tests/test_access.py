@@ -8,6 +8,7 @@ from pydantic import SecretStr
 
 from gek.api.service import create_app
 from tests.conftest import run
+from tests.service import serving
 
 TOKEN = "sesame"
 
@@ -87,3 +88,11 @@ def test_the_stored_token_is_private_and_stays(database):
     assert len(token) > 40 and run("token").stdout == token
     assert stat.S_IMODE((database.settings.data_dir / "token").stat().st_mode) == 0o600
     assert run("token", env={"GEK_TOKEN": TOKEN}).stdout == TOKEN + "\n"
+
+
+def test_gek_token_makes_no_token_beside_a_service_that_has_its_own(fresh_url, tmp_path):
+    env = {"GEK_DATABASE_URL": fresh_url, "GEK_DATA_DIR": str(tmp_path), "GEK_DEFAULT_KB": "none"}
+    with serving(env=env | {"GEK_TOKEN": "its own"}):
+        refused = run("token", env=env, ok=False)
+    assert "started with GEK_TOKEN" in refused.stderr and not refused.stdout
+    assert len(run("token", env=env).stdout) > 40

@@ -15,7 +15,7 @@ from gek.model.network import Network
 from gek.store import catalogue
 from gek_loaders.errors import CorpusError
 from tests.conftest import run
-from tests.corpus import clause
+from tests.corpus import SMALL, clause
 from tests.test_reference import close, world  # noqa: F401
 
 FOODS, TEXTS = [f"food{c}" for c in "abcdefgh"], [f"text{c}" for c in "abcdefgh"]
@@ -264,3 +264,13 @@ def test_syntactic_neighbours_of_a_word_and_of_a_slot(world):  # noqa: F811
     assert frequent == [one for one in found if one["freq"] >= 15][:2]
     for one in world.get("/neighbours", word="va", role="patient", k=3)["neighbours"]:
         assert one["cosine"] == close(model.fit(one["lemma"], "dobj", "va", "head", 3))
+
+
+@pytest.mark.parametrize("key", ["/c/en/book", "en:book"])
+def test_vector_keys_may_name_their_language_and_have_any_encoding(load, tmp_path, key):
+    load("prefixed", SMALL)
+    lines = f"3 2\n{key} 1 0\n{key.replace('en', 'de').replace('book', 'pen')} 0 1\ncafé 1 1\n"
+    (path := tmp_path / "a.vec").write_text(lines, "latin-1")
+    command = ("vectors", "load", path, "--kb", "prefixed")
+    assert "--encoding latin-1" in run(*command, ok=False).stderr
+    assert " 1  of " in run(*command, "--encoding", "latin-1").stdout

@@ -167,7 +167,8 @@ def test_suggestions_are_matched_unique_and_repeatable(client, starter):
 
     def suggest(seed):
         return client.post(
-            f"/suggest?pairs=3&freq_tolerance=0.1&length_tolerance=0&seed={seed}", json=items
+            f"/suggest?unique=true&pairs=3&freq_tolerance=0.1&length_tolerance=0&seed={seed}",
+            json=items,
         )
 
     rows = suggest(1).json()

@@ -2,8 +2,11 @@
 
 import io
 import json
+import os
 import resource
 import shutil
+import signal
+import threading
 import zipfile
 
 import numpy as np
@@ -18,6 +21,7 @@ from gek.requests.corpora import Load
 from gek.store import catalogue
 from gek.store.knowledge import KnowledgeBase
 from gek_loaders.errors import CorpusError
+from gek_loaders.snapshot import spilling_database
 from tests.conftest import run
 from tests.corpus import SMALL, clause
 from tests.random_corpus import random_corpus
@@ -26,7 +30,7 @@ from tests.test_constructions import GERMAN, conllu
 SENTENCES = random_corpus(4)[0]
 PARTS = ["".join(SENTENCES[n::3]) for n in range(3)]
 TRIPLES = [
-    {"subject": f"n{s}", "verb": f"v{v}", "object": "nb"} for s in "abcdefgh" for v in "abcd"
+    {"subject": f"n{s}", "verb": f"v{v}", "object": "nb"} for s in "bcdefghi" for v in "abcd"
 ]
 
 
@@ -140,7 +144,7 @@ def test_the_sign_of_lmi_is_exact_beyond_float64():
 
 
 def test_an_interrupted_load_publishes_nothing_and_resumes(
-    load, database, library, tmp_path, capsys
+    load, database, library, exported, tmp_path, capsys
 ):
     first = load("stopped", SMALL)
     (path := tmp_path / "more.conllu").write_text(PARTS[0])
@@ -158,9 +162,10 @@ def test_an_interrupted_load_publishes_nothing_and_resumes(
         assert library.open("stopped").version == first
     schemas = database.read("SELECT nspname FROM pg_namespace WHERE nspname LIKE 'gek_v%%'")
     assert len(schemas) == len(catalogue.list_versions(database))
+    Job(database, "stopped").import_file(exported)  # Other work on the name leaves the parts.
     capsys.readouterr()
     version = loading.load(Job(database, "stopped"), asked)
-    assert version.number == 2
+    assert version.number == 3
     assert f"Resumed: {version.sizes['tokens']:,} tokens" in capsys.readouterr().err
     assert version.kb_hash == load("unstopped", PARTS[0], min_word_count=5).kb_hash
 
@@ -258,3 +263,49 @@ def test_many_parts_and_slot_tables_need_few_open_files(database, tmp_path):
     run("load", tmp_path, "--kb", "many", "--min-word-count", 1, **few)
     table = "noun,role,verb\n" + "".join(f"chair,prep:{p},sit\n" for p in prepositions)
     assert "150 no_evidence" in run("thematic-fit", "-", "--kb", "many", stdin=table, **few).stderr
+
+
+def columns(text, rearrange):
+    return "".join(
+        "\t".join(rearrange(line.split("\t"))) + "\n" if line else "\n"
+        for line in text.splitlines()
+    )
+
+
+def test_other_layouts_give_the_same_counts(load):
+    plain = clause("chef", "cut", "onion") * 2
+    corenlp = columns(plain, lambda f: [*f[:3], f[4], "O", *f[6:8]])
+    predicted = columns(
+        plain, lambda f: [*f[:2], "_", f[2], "_", f[4], "_", "_", "-1", f[6], "_", f[7], "_", "_"]
+    )
+    assert len({load("layout", text).kb_hash for text in (plain, corenlp, predicted)}) == 1
+
+
+def test_a_tagged_conllu_file_gives_a_window_space(load):
+    tagged = "1-2\tx\t_\t_\t_\t_\t_\t_\t_\t_\n" + columns(
+        SMALL, lambda f: [*f[:6], "_", "_", *f[8:]]
+    )
+    version = load("unparsed", tagged, window=2)
+    assert (version.spaces, version.sizes["tokens"]) == (
+        ["window"],
+        load("parsed", SMALL).sizes["tokens"],
+    )
+    with pytest.raises(CorpusError, match=r"no heads.*--window"):
+        load("unparsed", tagged)
+
+
+@pytest.mark.parametrize("space", ["\t", "\n", "\n\n", " \r\n \n"])
+def test_raw_whitespace_tokens_are_punctuation(load, space):
+    def text(space):
+        token = f"4\t{space}\t{space}\tSPACE\t_SP\t_\t1\tdep\t_\t_\n\n"
+        return (clause("chef", "cut", "onion")[:-1] + token) * 30
+
+    assert load("spaced", text(space), chunk_bytes=171).kb_hash == load("spaced", text(" ")).kb_hash
+    with pytest.raises(CorpusError, match=f"line {text(space).count(chr(10)) + 1}:"):
+        load("spaced", text(space) + "1\tbad\n")
+
+
+def test_ctrl_c_inside_duckdb_is_an_interruption(tmp_path):
+    threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt), spilling_database(tmp_path, 1 << 30) as work:
+        work.execute("SELECT sum(hash(range)) FROM range(20000000000)")

@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -127,9 +128,8 @@ def test_shifts_of_a_prefix_equal_brute_force(client, tagged):
         base, derived = (brute_force(answer[word], "valence") for word in ("base", "derived"))
         assert answer["valence_shift"] == pytest.approx(derived[0] - base[0], abs=1e-6)
         assert answer["valence_l1_shift"] == pytest.approx(derived[2] - base[2], abs=1e-6)
-        assert (answer["status"] == "thin") == (
-            min(answer["base_freq"], answer["derived_freq"]) < 60
-        )
+        is_rare = min(answer["base_freq"], answer["derived_freq"]) < 60
+        assert ("occurs only" in (answer["note"] or "")) == is_rare <= (answer["status"] == "thin")
         gained = answer["gained"].split(", ")[0][:-2]
         assert PPMI[answer["derived"], gained] > 0
     assert "unrelated pairs matched on frequency" in response.headers["gek-notice"]
@@ -252,9 +252,68 @@ def test_polarity_lexicons_and_parts_of_speech():
         ("good\t1\t2\nbad\t3\t4\n", "1: 'good', 2: '1', 3: '2'.*--column"),
         ("word,EMO_MEAN\ngood,1\n", "'EMO_MEAN'.*--column"),
         ("word,valence\na,1\nb,2\nc,high\n", "line 4 is 'high'"),
+        ("Dutch,English,Valence\nui,onion,4\noorlog,war,1\n", "'Dutch', 2: 'English'.*--column"),
+        ("Palabra,Word,Valence\ncebolla,onion,4\nguerra,war,1\n", "'Palabra'.*--column"),
+        ("good\trater 1!\t1\ngood\trater 2!\t2\n", "several rows.*--column"),
         ("good\nbad\n", "`positive` or `negative`"),
     ],
 )
 def test_an_unclear_list_is_refused(data, words):
     with pytest.raises(GekError, match=words):
         read(("a.txt", data))
+
+
+@pytest.mark.parametrize("header", ["", "word\temotion\tassociation\n", "word\temotion\tweight\n"])
+def test_a_long_list_has_a_norm_for_each_category(header):
+    rows = "war\tanger\t1\nwar\tjoy\t0\nwar\tnegative\t1\nlove\tanger\t0\nlove\tjoy\t1\nlove\tnegative\t0\n"
+    angry = {"love": 0, "war": 1}
+    assert read(("a", header + rows)) == {
+        "anger": angry,
+        "joy": {"love": 1, "war": 0},
+        "negative": angry,
+    }
+
+
+def test_two_header_rows_and_other_headers():
+    two = "Words,Length,AROU,,VAL,\n,,M,SD,M,SD\nwar,3,7.1,2,1.4,1\nonion,5,3,1,5,2\n"
+    assert read(("a", two)) == {
+        "valence": {"onion": 5, "war": 1.4},
+        "arousal": {"onion": 3, "war": 7.1},
+    }
+    assert read(("a", "Word\tAbstConc\nHaus\t8\n")) == {"concreteness": {"haus": 8}}
+    glossed = ("a", "Dutch,English,Valence\nui,onion,4\n")
+    assert read(glossed, column=["word=Dutch"]) == {"valence": {"ui": 4}}
+
+
+def test_a_list_in_another_language_is_refused(client, tagged, tmp_path):
+    words = [
+        "war",
+        "love",
+        "onion",
+        "house",
+        "tree",
+        "water",
+        "dog",
+        "beautiful",
+        "street",
+        "kitchen",
+        "window",
+        "nax",
+    ]
+    (path := tmp_path / "n.csv").write_text("word,valence\n" + "".join(f"{w},5\n" for w in words))
+    assert "language: en" in run("norms", "load", path, "--name", "foreign").stdout
+    params = tagged | {"norms": "foreign"}
+    refused = client.post("/polarity", params=params, json={"word": "nbx"}).json()
+    assert re.search(r"is in English, but tagged@\d+ is in German", refused["detail"])
+
+    run("norms", "load", path, "--name", "foreign", "--lang", "de")  # It then rates one context.
+    answers = client.post("/polarity", params=params, json=[{"word": w} for w in WORDS]).json()
+    scored = [answer for answer in answers if answer["valence"] is not None]
+    assert scored and all(a["status"] == "thin" and "rests on 1 of" in a["note"] for a in scored)
+
+
+def test_a_shift_has_the_coverage_of_its_less_covered_word(client, tagged):
+    answer = client.post("/shift", params=tagged, json={"base": "vax", "derived": "übervax"}).json()
+    both = [brute_force(word, "valence")[1] for word in ("vax", "übervax")]
+    found = [answer[f"valence{part}_coverage"] for part in ("_base", "_derived", "")]
+    assert found == pytest.approx([*both, min(both)], rel=1e-6)

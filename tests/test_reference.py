@@ -154,22 +154,25 @@ def test_covert_event(world, k):
         assert {name: answer[name] for name in readings[order[0]]} == close(readings[order[0]])
         has_tie = len(weights) > 1 and is_tied(weights[order[0]], weights[order[1]])
         assert ("tied" in (answer["note"] or "")) == has_tie
-        assert (answer["status"] == "partial") == (answer["n_factors"] not in (3, 6) or not subject)
+        has_gap = "candidates" in item and len(weights) < len(readings)
+        assert (answer["status"] == "partial") == (
+            has_gap or answer["n_factors"] not in (3, 6) or not subject
+        )
 
 
 @pytest.mark.parametrize(
     ("cues", "params"),
     [
-        (["na"], {}),
+        (["naa"], {}),
         (["va"], {}),
         (["nb"], {"role": "dobj"}),
-        (["na"], {"role": "prep"}),
-        (["na"], {"size": 3}),
+        (["naa"], {"role": "prep"}),
+        (["naa"], {"size": 3}),
         (["nb"], {"with": "head:va"}),
         (["nb"], {"with": ["prep:in:na", "head:va"]}),
-        (["na", "vb"], {}),
-        (["na", "nb", "nc"], {"size": 2}),
-        (["na", "nb"], {"role": "nsubj"}),
+        (["naa", "vb"], {}),
+        (["naa", "nb", "nc"], {"size": 2}),
+        (["naa", "nb"], {"role": "nsubj"}),
     ],
 )
 def test_events(world, cues, params):

@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import pwd
 import shutil
 import signal
 import stat
@@ -38,6 +39,21 @@ def test_the_private_server_from_first_start_to_stop(database):
             assert sorted(output.split()[1] for output in outputs) == ["a@1", "a@2"]
         postmaster = psutil.Process(own.server.pid())
         assert own.read("SHOW listen_addresses") == [("",)] and postmaster.uids().real != 0
+        if os.geteuid() == 0:  # Its user is no account that another program might run as.
+            assert postmaster.uids().real not in {user.pw_uid for user in pwd.getpwall()}
+            psql = [
+                own.server.prefix / "bin" / "psql",
+                "-c",
+                "SELECT 1",
+                "-h",
+                own.server.socket_folder(),
+                "-U",
+                "gek",
+                "postgres",
+            ]
+            assert subprocess.run(psql, capture_output=True).returncode == 0
+            refused = subprocess.run(psql, user="nobody", capture_output=True, text=True)
+            assert refused.returncode and "Permission denied" in refused.stderr
         assert stat.S_IMODE(Path(own.server.socket_folder()).stat().st_mode) == 0o700
 
         client = TestClient(create_app(Library(own)), base_url="http://localhost")
@@ -108,6 +124,7 @@ def test_the_migrations_make_the_declared_tables(database):
         "include_name": lambda name, kind, _: kind != "schema" or name == "gek",
     }
     with database.transaction() as connection:
+        connection.dialect.default_schema_name = "public"  # And not the user's, which is `gek`.
         assert (
             compare_metadata(MigrationContext.configure(connection, opts=options), catalogue) == []
         )

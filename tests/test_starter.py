@@ -4,6 +4,8 @@ import itertools
 
 import pytest
 
+from gek.store.catalogue import SHIPPED
+
 
 @pytest.fixture
 def read(client, starter):
@@ -98,3 +100,63 @@ def test_dense_neighbours_are_pgvectors_once_the_class_mean_is_taken_off(client,
     expected = {lemma: cosine for lemma, cosine, _ in rows}
     assert {one["lemma"]: one["cosine"] for one in found} == pytest.approx(expected, abs=1e-4)
     assert all(abs(centred - plain) > 1e-3 for _, centred, plain in rows[:3])
+
+
+@pytest.mark.parametrize(
+    ("candidates", "status", "winner", "ranked"),
+    [
+        ("saw, paint", "ambiguous", None, ["paint", "saw"]),
+        ("paint, pant-n", "unknown_word", None, ["paint", "pant-n"]),
+        ("pick up", "approximated", "pick", ["pick"]),
+        ("to paint", "ok", "paint", ["paint"]),
+        ("cut drink", "ok", "cut", ["cut", "drink"]),
+    ],
+)
+def test_no_candidate_is_left_out_in_silence(client, starter, candidates, status, winner, ranked):
+    item = {"subject": "carpenter", "verb": "finished", "object": "plank", "candidates": candidates}
+    answer = client.post("/covert-event", json=item).json()
+    assert (answer["status"], answer["covert_event"]) == (status, winner)
+    assert [one["verb"] for one in answer["ranking"]] == ranked
+    assert (answer["scw"] is None) == (winner is None)
+
+
+@pytest.mark.parametrize(
+    ("typed", "lemma", "note"),
+    [
+        ("sandwitch", None, "did you mean 'sandwich'"),
+        ("airplain", None, "did you mean 'airplane'"),
+        ("druglord", "lord", "stands in"),
+        ("John Smith", None, "is a name"),
+        ("Mr Baker", None, "is a name"),
+        ("dr. cook", None, "is a name"),
+        ("Officer White", None, "is a name"),
+        ("Ice Cream", "cream", "stands in"),
+        ("the airplane after the class", "airplane", "stands in"),
+        ("the girl near the window", "girl", "stands in"),
+        ("the book the author wrote", "book", "stands in"),
+        ("the man holding a gun", "man", "stands in"),
+        ("black and white photo", "photo", "stands in"),
+        ("the man holding guns", None, "no clear head"),
+        ("book, student", None, "no clear head"),
+    ],
+)
+def test_only_a_phrases_own_head_stands_in(client, starter, typed, lemma, note):
+    item = {"noun": typed, "role": "patient", "verb": "see"}
+    answer = client.post("/thematic-fit?model=adaptive", json=item).json()
+    assert (answer["noun_lemma"], answer["status"]) == (
+        lemma,
+        "approximated" if lemma else "unknown_word",
+    )
+    assert note in answer["note"]
+
+
+def test_a_cue_may_be_a_verb_phrase_or_a_misspelt_verb(client, starter):
+    cues = ("to eat", "pick up", "was eating", "book shelf", "devuor")
+    *known, misspelt = (client.get("/events", params={"cue": cue}).json() for cue in cues)
+    assert [answer["cues"] for answer in known] == [["eat-v"], ["pick-v"], ["eat-v"], ["shelf-n"]]
+    assert "did you mean 'devour'" in misspelt["note"]
+
+
+def test_the_shipped_starter_has_its_own_number_and_hash(library, starter):
+    version = library.open(starter).version
+    assert (version.kb_hash, version.number) == list(SHIPPED.items())[-1]

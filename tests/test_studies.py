@@ -1,4 +1,4 @@
-"""Evaluations. The expected statistics are those of R 4.2.2, by the calls in the comments."""
+"""Evaluations. The expected statistics are those of R 4.6.1, by the calls in the comments."""
 
 import csv
 import io
@@ -25,14 +25,42 @@ D, E = [4, 2, 5, 6, 5, 9, 3, 7], [2, 2, 3, 7, 1, 4, 2, 3]
         (s.kruskal_test, (A, B, C), (6.32725391986, 0.0422721433324)),  # kruskal.test
         (s.friedman_test, (A, B, C), (10.1379310345, 0.00628892255886)),  # friedman.test
         (s.rank_sum_test, (B, A), (44, 0.234498834499)),  # wilcox.test, exact
-        (s.rank_sum_test, (C, A), (54.5, 0.0206749973501)),  # with ties, and 99 for Inf
+        (s.rank_sum_test, (C, A), (54.5, 0.0160062160062)),  # exact with ties
         (s.signed_rank_test, (B, A), (34, 0.0234375)),  # paired = TRUE, exact
-        (s.signed_rank_test, (D, E), (26.5, 0.041417643488)),  # with ties and a zero
+        (s.signed_rank_test, (D, E), (32.5, 0.046875)),  # with ties and a zero
         (s.chance_test, ([1] * 24 + [0] * 8,), (24, 0.0070003666915)),  # binom.test
     ],
 )
 def test_tests_agree_with_r(test, columns, expected):
     assert test(np.array(columns, float).T)[1:] == pytest.approx(expected)
+
+
+def waves(n, digits):
+    i = np.arange(
+        1, n + 1
+    )  # round(sin(i * i), digits) and round(sin(i * i) / 2 + cos(3 * i), digits)
+    return np.round([np.sin(i * i), np.sin(i * i) / 2 + np.cos(3 * i)], digits).T
+
+
+@pytest.mark.parametrize(
+    ("n", "digits", "spearman", "rank_sum", "signed_rank"),
+    [
+        (5, 9, 0.45, 0.6904761905, 0.8125),
+        (8, 9, 0.5364087302, 1, 0.9453125),
+        (9, 9, 0.5517085538, 1, 0.91015625),
+        (10, 9, 0.6567214215, 0.9117971811, 1),
+        (32, 9, 0.00249917808, 0.9734113153, 0.7328818911),
+        (32, 0, 0.03133653363, 0.7108756924, 0.6003952026),
+        (49, 0, 0.02486000743, 0.8490125907, 0.83125058),
+        (50, 0, 0.0274393322, 0.7486081217, 0.7707692803),
+        (60, 9, 0.006331469475, 0.914315301, 0.9325329417),
+        (1300, 9, 1.146752726e-36, 0.9753034581, 0.9935468083),
+    ],
+)
+def test_p_values_are_exact_where_those_of_r_are(n, digits, spearman, rank_sum, signed_rank):
+    tests = (s.spearman_test, s.rank_sum_test, s.signed_rank_test)
+    found = [test(waves(n, digits)).p for test in tests]
+    assert found == pytest.approx([spearman, rank_sum, signed_rank], rel=1e-7)
 
 
 def test_spearman_agrees_with_r():

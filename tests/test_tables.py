@@ -5,10 +5,14 @@ import datetime
 import io
 import zipfile
 
+import odf.table
+import odf.text
 import openpyxl
 import pytest
+import xlwt
 from hypothesis import given
 from hypothesis import strategies as st
+from odf.opendocument import OpenDocumentSpreadsheet
 
 from gek_loaders.manifest import GEK_VERSION
 from tests.conftest import run
@@ -79,7 +83,8 @@ def test_the_dialect_comes_back(post):
 def test_other_encodings_must_be_named(post):
     data = CLEAN.replace("007", "Öl").encode("cp1252")
     assert (
-        "Line 2" in (detail := post(data, status=422).json()["detail"]) and "`encoding=cp1252`" in detail
+        "Line 2" in (detail := post(data, status=422).json()["detail"])
+        and "`encoding=cp1252`" in detail
     )
     assert "unknown" in post(CLEAN, encoding="idna", status=422).json()["detail"]
     assert b"\n\xd6l,author" in post(data, encoding="cp1252").content
@@ -97,7 +102,7 @@ def test_other_encodings_must_be_named(post):
         (CLEAN + "1,a,b,c,d\n", "Line 4 has 5 cells"),
         (CLEAN + '1,"a,b,c\n2,a,b,c\n', "Line 4: a quoted cell"),
         (workbook(a=GRID, b=GRID), "`sheet`"),
-        (workbook(a=GRID)[:300], "not a readable xlsx"),
+        (workbook(a=GRID)[:300], "not a readable workbook"),
         ("", "no column"),
     ],
     ids=range(8),
@@ -207,3 +212,83 @@ def test_output_never_destroys_the_input_or_an_earlier_result(small, tmp_path):
     run("semcomp", table, "-o", out, "--kb", "nope", ok=False)
     assert (table.read_text(), out.read_bytes()) == (CLEAN, before)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in.csv", "link.csv", "out.xlsx"]
+
+
+def test_merged_cells_and_errors_are_read_as_people_see_them(post):
+    book = openpyxl.load_workbook(io.BytesIO(workbook(a=[
+        [], [None, "A title"], [None, "subject", "verb", "object", "check"],
+        [None, "author", "write", "book", "#N/A"], [None, None, "read", None, 1],
+    ])))  # fmt: skip
+    for cells in ("B2:E2", "B4:B5", "D4:D5"):
+        book.active.merge_cells(cells)
+    book.save(saved := io.BytesIO())
+    first, second = post(saved.getvalue(), format="json").json()
+    assert (second["subject"], second["object_lemma"], first["check"]) == ("author", "book", "#N/A")
+    assert (
+        openpyxl.load_workbook(io.BytesIO(post(saved.getvalue()).content)).active["E2"].value
+        == "#N/A"
+    )
+
+
+def ods(rows, attributes=()):
+    text = OpenDocumentSpreadsheet()
+    text.spreadsheet.addElement(sheet := odf.table.Table(name="a"))
+    for row in rows:
+        sheet.addElement(line := odf.table.TableRow())
+        for cell in row:
+            line.addElement(box := odf.table.TableCell(valuetype="string", **dict(attributes)))
+            box.addElement(odf.text.P(text=cell))
+    text.write(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+def xls(rows):
+    sheet = (book := xlwt.Workbook()).add_sheet("a")
+    for r, row in enumerate(rows):
+        for c, cell in enumerate(row):
+            sheet.write(r, c, cell)
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize(
+    "data",
+    [ods(GRID), xls(GRID), CLEAN.replace(",", "\t").encode("utf-16")],
+    ids=["ods", "xls", "Unicode text"],
+)
+def test_other_ways_that_spreadsheets_save(post, data):
+    assert post(data, format="json").json() == post(CLEAN, format="json").json()
+
+
+def test_unicode_text_comes_back_as_it_came(post):
+    answer = post(CLEAN.replace(",", "\t").encode("utf-16")).content
+    assert answer.decode("utf-16").startswith("item\tsubject")
+
+
+def test_an_ods_file_whose_merged_cells_cannot_be_read_is_refused(post):
+    assert "merged" in post(ods(GRID, {"numberrowsspanned": 2}), status=422).json()["detail"]
+
+
+def test_a_title_does_not_hide_headers_that_gek_does_not_know(post):
+    table = "Experiment 1;;\nNP1;V;NP2\nauthor;wrote;book\n"
+    assert "found: 'NP1', 'V', 'NP2'" in post(table, status=422).json()["detail"]
+    assert post(table, "/columns").json()["columns"] == ["NP1", "V", "NP2"]
+
+
+def test_a_lone_column_keeps_its_commas(post):
+    sentences = ["When it rained, the chef cut the onion.", "Later; the author wrote the book."]
+    for cells in (sentences, [f'"{sentence}"' for sentence in sentences]):
+        answer = rows_of(post("\n".join(["sentence", *cells])).text)
+        assert [row["sentence"] for row in answer] == sentences
+
+
+def test_the_summary_counts_the_apostrophes(post):
+    response = post("verb,object,subject,x\nwrite,book,author,=1+1\nwrite,book,author,=1+1\n")
+    assert "2 cells gained an apostrophe" in response.headers["gek-summary"]
+
+
+def test_an_answer_that_would_repeat_too_much_is_refused(post, limit):
+    limit("max_answer_bytes", 100_000)
+    table = f"subject,verb,object,text\nauthor,began,book,{'y' * 2000}\n"
+    assert "GEK_MAX_ANSWER_BYTES" in post(table, "/covert-event", 413, k=1000).json()["detail"]
+    assert post(table, "/covert-event", k=1000, format="json").json()[0]["covert_event"] == "write"

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.corpus import conllu
+
 
 def lemmas(answer):
     return [answer[f"{field}_lemma"] for field in ("subject", "verb", "object")]
@@ -97,3 +99,18 @@ def test_a_cue_of_two_classes_names_the_other(client, small):
     assert (events()["cues"], "cook-v" in events()["note"]) == (["cook-n"], True)
     assert (events(pos="v")["cues"], events(pos="v")["events"][0]["activation"]) == (["cook-v"], 1)
     assert (events(cue="zzz")["status"], events(cue="zzz")["events"]) == ("unknown_word", [])
+
+
+def test_a_german_form_that_the_lemmatiser_missed_finds_its_infinitive(load, client):
+    def sentence(form, lemma):
+        return conllu(
+            f"Firma/NN {form}={lemma}/VVFIN Vertrag/NN ab/PTKVZ", "2:sb 0:root 2:oa 2:svp"
+        )
+
+    load("separable", sentence("schloss", "schloss") * 3 + sentence("schließt", "schließen"))
+    items = [
+        {"noun": "Vertrag", "role": "patient", "verb": v}
+        for v in ("schloss ab", "abschloss", "schließt ab")
+    ]
+    answers = client.post("/thematic-fit?kb=separable", json=items).json()
+    assert [answer["verb_lemma"] for answer in answers] == ["abschließen"] * 3

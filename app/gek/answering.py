@@ -22,7 +22,7 @@ def answer(
     """A table to write, or else what to send as JSON; and the format, by default the input's."""
     more = {}
     if isinstance(asked, Question):
-        scored = run.answer(library, asked, data, is_json)
+        scored = run.answer(library, asked, data, is_json, format)
         table = scored.shaped_for(format := format or scored.table.dialect.format)
     elif isinstance(asked, Evaluate):
         from gek.studies.evaluation import evaluate

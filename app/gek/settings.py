@@ -30,6 +30,9 @@ class Settings(BaseSettings):
     max_body_bytes: int = Field(default=64 << 20, description="bytes in a table or request")
     max_rows: int = Field(default=500_000, description="rows in a table")
     max_cells: int = Field(default=20_000_000, description="cells in a table")
+    max_answer_bytes: int = Field(
+        default=512 << 20, description="bytes in an answer that repeats rows"
+    )
     max_xlsx_bytes: int = Field(default=512 << 20, description="unpacked bytes in a workbook")
     max_json_depth: int = Field(default=16, description="levels of nesting in JSON")
     max_word_length: int = Field(default=200, description="characters in a word")

@@ -36,7 +36,11 @@ _DECOMPRESSORS: dict[str, Callable[[BinaryIO], Any]] = {
     ".xz": lzma.open,
     ".zst": lambda raw: pa.CompressedInputStream(raw, "zstd"),
 }
-_LAST_BREAK = re.compile(rb".*\n(?:[ \t\r]*|</s>[ \t\r]*)\n", re.DOTALL)
+SPACE_TAG = rb"(?:SPACE|_SP)\t"
+#: A blank line is no break if it lies within a whitespace token, or if too little follows to tell.
+_LAST_BREAK = re.compile(
+    rb".*\n(?:</s>)?[ \t\r]*\n(?![\s_]{0,200}(?:%s|.{0,6}\Z))" % SPACE_TAG, re.DOTALL
+)
 
 
 def find_files(

@@ -31,6 +31,7 @@ class Format:
 
 
 CONLLU = Format("conllu", 10, id=0, form=1, lemma=2, pos=3, xpos=4, feats=5, head=6, label=7)
+CORENLP = Format("corenlp", 7, id=0, form=1, lemma=2, pos=3, head=5, label=6)
 WACKY = Format("vertical", 6, form=0, lemma=1, pos=2, id=3, head=4, label=5, vertical=True)
 WACKY_TAGGED = Format("vertical", 3, form=0, pos=1, lemma=2, vertical=True)
 
@@ -68,10 +69,20 @@ def _conll2009(rows: Sequence[Row]) -> Format:
     """Takes each gold column, or the predicted one beside it where a parser filled only that."""
 
     def filled(gold: int) -> int:
-        return gold if _mostly(rows, gold, lambda field: field not in "_-") else gold + 1
+        return (
+            gold
+            if _mostly(rows, gold, lambda field: field not in ("", "_", "-", "-1"))
+            else gold + 1
+        )
 
     lemma, pos, feats, head, label = map(filled, (2, 4, 6, 8, 10))
     return Format("conll2009", 12, 1, lemma, pos, None, feats, 0, head, label)
+
+
+def _unless_unparsed(layout: Format, rows: Sequence[Row]) -> Format:
+    """A tagger leaves the head column empty."""
+    heads = {row[layout.head or 0] for row in rows if len(row) >= layout.n_columns}
+    return replace(layout, head=None, label=None) if heads == {"_"} else layout
 
 
 def _vertical(rows: Sequence[Row], file: str) -> Format:
@@ -84,8 +95,11 @@ def _vertical(rows: Sequence[Row], file: str) -> Format:
 
 
 _FORMATS: dict[str, Callable[[Sequence[Row], str], Format]] = {
-    "conllu": lambda rows, file: CONLLU,
-    "conllx": lambda rows, file: replace(CONLLU, name="conllx", n_columns=8),
+    "conllu": lambda rows, file: _unless_unparsed(CONLLU, rows),
+    "conllx": lambda rows, file: _unless_unparsed(
+        replace(CONLLU, name="conllx", n_columns=8), rows
+    ),
+    "corenlp": lambda rows, file: _unless_unparsed(CORENLP, rows),
     "conll2009": lambda rows, file: _conll2009(rows),
     "vertical": _vertical,
 }
@@ -131,5 +145,7 @@ def _name_of(rows: Sequence[Row], has_markup: bool, file: str) -> str:
         )
     if _mostly(rows, 11, bool) and not _mostly(rows, 6) and (_mostly(rows, 8) or _mostly(rows, 9)):
         return "conll2009"
+    if 2 * sum(len(row) == CORENLP.n_columns for row in rows) > len(rows) and not _mostly(rows, 6):
+        return "corenlp"
     is_conllx = _mostly(rows, 6) and _mostly(rows, 3, lambda tag: tag not in (*UPOS, "_"))
     return "conllx" if is_conllx else "conllu"

@@ -1,8 +1,12 @@
 """What counting and word look-up need to know about a language."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+
+#: Fewer words than this do not show their language.
+_FEWEST_KNOWN_WORDS = 10
 
 
 def fold(text: str) -> str:
@@ -35,6 +39,11 @@ class Language:
     preposition_openers: frozenset[str] = frozenset()
     #: Words before which a noun phrase's head stands, as in "cup of tea".
     noun_phrase_ends: frozenset[str] = frozenset()
+    conjunctions: frozenset[str] = frozenset()
+    #: Words that make the next one a name.
+    titles: frozenset[str] = frozenset()
+    #: How every verb's lemma ends.
+    infinitive_ending: str = ""
     contractions: Mapping[str, str] = field(default_factory=dict)
     joins_particles: bool = False
     capitalises_nouns: bool = False
@@ -60,7 +69,14 @@ ENGLISH = Language(
     agent_preposition="by",
     bare_infinitive_verbs=_words("make let help have see hear watch feel notice bid dare"),
     preposition_openers=_words("instead prior regardless"),
-    noun_phrase_ends=_words("of in on at for with from to by about and or who that which"),
+    noun_phrase_ends=_words(
+        "about above across after against along among around at before behind below beneath beside "
+        "between beyond by despite during for from in into of on onto "
+        "over since through to toward towards under until upon with within without "
+        "who whom whose that which where"
+    ),
+    conjunctions=_words("and or"),
+    titles=_words("mr mrs ms miss dr prof sir st"),
     role_prepositions={
         "recipient": ("to",),
         "instrument": ("with",),
@@ -83,7 +99,13 @@ GERMAN = Language(
     perfect_auxiliary="haben",
     passive_auxiliaries=_words("werden"),
     agent_preposition="von",
-    noun_phrase_ends=_words("von vom in im an am auf aus für mit zu zum zur des der und oder"),
+    noun_phrase_ends=_words(
+        "an am ans auf aufs aus bei beim durch für gegen hinter in im ins mit nach neben ohne seit "
+        "über um unter von vom vor während wegen zu zum zur zwischen des"
+    ),
+    conjunctions=_words("und oder"),
+    titles=_words("herr herrn frau dr prof"),
+    infinitive_ending="n",
     contractions={
         form: preposition
         for preposition, forms in {
@@ -117,3 +139,23 @@ LANGUAGES = {language.code: language for language in (ENGLISH, GERMAN)}
 
 def language_of(code: str) -> Language:
     return LANGUAGES.get(code) or Language(code, code)
+
+
+def recognise_language(words: Iterable[str]) -> str | None:
+    """The language in which most of a list's words are commonest, if there is one.
+
+    >>> recognise_language("Krieg Liebe Zwiebel Haus Baum essen gehen schön Wasser Hund".split())
+    'de'
+    """
+    import wordfreq
+
+    wanted = {word.casefold() for word in words}
+    commonest: dict[str, tuple[int, str]] = {}
+    for code in wordfreq.available_languages("small"):
+        for rarity, band in enumerate(wordfreq.get_frequency_list(code, "small")):
+            for word in wanted.intersection(band):
+                commonest[word] = min(commonest.get(word, (rarity, code)), (rarity, code))
+    if len(commonest) < _FEWEST_KNOWN_WORDS:
+        return None
+    ((best, votes),) = Counter(code for _, code in commonest.values()).most_common(1)
+    return best if 2 * votes > len(commonest) else None

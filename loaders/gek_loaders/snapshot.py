@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -61,7 +62,12 @@ def spilling_database(folder: Path, memory: int) -> Iterator[duckdb.DuckDBPyConn
     }
     with duckdb.connect(config=settings) as database:
         database.execute("SET enable_progress_bar = false")
-        yield database
+        try:
+            yield database
+        except Exception as error:
+            if re.search("Query interrupted|INTERRUPT", str(error)):  # DuckDB's words for Ctrl-C.
+                raise KeyboardInterrupt from None
+            raise
 
 
 class TableDigest:

@@ -1,15 +1,19 @@
 """A chunk as a token table, with every malformed sentence found and left out."""
 
+import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gek_loaders.files import NOT_UTF8, Chunk
+from gek_loaders.files import NOT_UTF8, SPACE_TAG, Chunk
 from gek_loaders.formats import Format
 from gek_loaders.lines import NOT_A_NUMBER, Ints, Lines, Mask, mask
+
+#: spaCy's token for a tab or a line break, with its form and lemma written as they are.
+_RAW_WHITESPACE = re.compile(rb"^(\d+)\t\s+(?:_\s*)?(?=\t%s)" % SPACE_TAG, re.MULTILINE)
 
 
 @dataclass(frozen=True, order=True)
@@ -72,6 +76,18 @@ def word_columns(layout: Format) -> range:
 
 
 def read_tokens(chunk: Chunk, layout: Format) -> Tokens:
+    tokens = _read_tokens(chunk, layout)
+    if tokens.problems and (data := _RAW_WHITESPACE.sub(_as_space, chunk.data)) != chunk.data:
+        return _read_tokens(replace(chunk, data=data), layout)
+    return tokens
+
+
+def _as_space(token: re.Match[bytes]) -> bytes:
+    """A comment stands in for each line break, so that later lines keep their numbers."""
+    return b"#\n" * token[0].count(b"\n") + token[1] + b"\t \t "
+
+
+def _read_tokens(chunk: Chunk, layout: Format) -> Tokens:
     lines = Lines(chunk.data)
     is_break, is_remark = _breaks_and_remarks(lines, layout)
     # Concatenating files can leave out a blank line, but the IDs still start again from 1.
@@ -133,7 +149,7 @@ def _breaks_and_remarks(lines: Lines, layout: Format) -> tuple[Mask, Mask]:
 
 def _read_trees(at: Ints, layout: Format, faults: _Faults) -> tuple[Ints, Ints]:
     """The lines that hold words, and the row of each one's head."""
-    if layout.id is None or layout.head is None:
+    if layout.id is None:
         return at, np.full(len(at), len(at))
     lines, id_column, head_column = faults.lines, layout.id, layout.head
     ids = lines.numbers(at, id_column)
@@ -144,6 +160,8 @@ def _read_trees(at: Ints, layout: Format, faults: _Faults) -> tuple[Ints, Ints]:
         if is_extra.any():
             faults.skipped["multiword ranges and empty nodes"] = int(is_extra.sum())
 
+    if head_column is None:
+        return at, np.full(len(at), len(at))
     rows = np.arange(len(at))
     starts = np.flatnonzero(np.diff(faults.sentence_of_line[at], prepend=-1))
     sizes = np.diff(starts, append=len(at))

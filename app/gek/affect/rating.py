@@ -7,16 +7,19 @@ import numpy as np
 
 from gek.errors import CellError, GekError
 from gek.model.arrays import Floats
-from gek.model.polarity import pulls
+from gek.model.polarity import NormScores, pulls
 from gek.requests.answers import Answers, Fields
 from gek.requests.parameters import WithNorms
 from gek.stimuli.words import Word, WordReader
 from gek.store import norms as norm_store
 from gek.store.knowledge import KnowledgeBase
 from gek.store.lexicon import ANY_CLASS
+from gek_loaders.languages import language_of
 from gek_loaders.tags import pos_named
 
 _CONTEXTS_SHOWN = 10
+#: A score is thin if it rests on fewer rated contexts, or on less of the word's PPMI mass.
+_FEWEST_RATED, _LEAST_COVERAGE = 5, 0.03
 
 
 class Rater:
@@ -28,6 +31,12 @@ class Rater:
         self.lists = [norm_store.find(kb.database, name) for name in names]
         self.ratings: dict[str, Floats] = {}
         for one in self.lists:
+            if (lang := one.about["lang"]) not in (None, kb.language.code):
+                raise GekError(
+                    f"The norm list {one.name} is in {language_of(lang).name}, but {kb.version} is in "
+                    f"{kb.language.name}. Pick other `--norms`, or if the list is in "
+                    f"{kb.language.name}, load it again: `gek norms load FILE --lang {kb.language.code}`."
+                )
             for norm, ratings in norm_store.ratings_of(
                 kb.database, one.checksum, kb.lexicon
             ).items():
@@ -52,6 +61,15 @@ class Rater:
                 answers.flag(row, "ok", word.note)
             if word.tokens and word.tokens < self.asked.min_freq:
                 answers.flag(row, "thin", f"{word.lemma!r} occurs only {word.tokens} times")
+
+    def flag_thin(
+        self, answers: Answers, rows: list[int], field: str, norm: str, found: NormScores
+    ) -> None:
+        is_thin = (found.n_rated < _FEWEST_RATED) | (found.coverage < _LEAST_COVERAGE)
+        for i in np.flatnonzero(is_thin & (found.n_rated > 0)).tolist():
+            lemma = answers.columns[f"{field}_lemma"][rows[i]]
+            basis = f"{found.n_rated[i]} of the contexts of {lemma!r}, or {found.coverage[i]:.1%}"
+            answers.flag(rows[i], "thin", f"{norm} rests on {basis}")
 
     def flag_gaps(self, answers: Answers, rows: list[int], scores: dict[str, Floats]) -> None:
         missing = np.isnan(list(scores.values()))

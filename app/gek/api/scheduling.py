@@ -1,5 +1,6 @@
 """Where a request's work runs, so that a large table never holds up a small question."""
 
+import asyncio
 import re
 from collections.abc import Callable
 from functools import cache
@@ -10,8 +11,9 @@ import anyio.to_process
 import anyio.to_thread
 from fastapi import FastAPI, Request, Response
 
-from gek.errors import LimitError
-from gek.requests.parameters import Parameters, Question
+from gek.errors import GekError, LimitError
+from gek.requests.parameters import DEFAULT_K, Lookup, Parameters, Scoring
+from gek.requests.questions import Evaluate, Events, Shift, Suggest
 from gek.settings import settings
 from gek.store.database import Database
 from gek.store.library import Library
@@ -20,7 +22,7 @@ from gek.store.library import Library
 _BRIEF, _LONG = 1 << 16, 1 << 21
 #: A ranking, a parse, an explanation or a workbook makes a row about so many times as costly.
 _COSTLY = 20
-_COSTLY_WORDS = re.compile(rb"sentence|satz|^PK", re.IGNORECASE)
+_COSTLY_TABLES = re.compile(rb"sentence|satz|^PK|^\xd0\xcf", re.IGNORECASE)
 
 
 def add_queues(app: FastAPI) -> None:
@@ -29,28 +31,53 @@ def add_queues(app: FastAPI) -> None:
 
 
 def effort(asked: Parameters, body: bytes, format: str | None) -> int:
-    is_quick = isinstance(asked, Question) and asked.is_quick and not asked.explain
-    if is_quick and format != "xlsx" and not _COSTLY_WORDS.search(body, 0, 256):
-        return len(body)
-    return _COSTLY * len(body)
+    if isinstance(asked, Lookup):  # Events come from Postgres; other lists are slices of arrays.
+        n_read = len(asked.cue) * (asked.limit + asked.offset) if isinstance(asked, Events) else 0
+        return _COSTLY * (n_read + asked.limit)
+    if not isinstance(asked, Scoring):
+        return _COSTLY * len(body) + _BRIEF * isinstance(asked, Evaluate | Shift)
+    size = (
+        len(body)
+        * max(asked.k // DEFAULT_K, 1)
+        * (asked.pairs if isinstance(asked, Suggest) else 1)
+    )
+    is_quick = asked.is_quick and not asked.explain and format != "xlsx"
+    return size if is_quick and not _COSTLY_TABLES.search(body, 0, 4096) else _COSTLY * size
 
 
 async def run(
     request: Request, library: Library, effort: int, work: Callable[..., Response], *arguments: Any
 ) -> Response:
-    """Calls `work(library, *arguments)` in a thread, or in a process of its own."""
-    app = request.app
-    if effort <= _LONG:
-        limiter = app.state.tables if effort > _BRIEF else None
-        return await anyio.to_thread.run_sync(work, library, *arguments, limiter=limiter)
-    try:
-        return await anyio.to_process.run_sync(
-            _apart, work, *arguments, limiter=app.state.large_tables
-        )
-    except anyio.BrokenWorkerProcess:
-        raise LimitError(
-            "The process for large tables died, perhaps for lack of memory. Send less."
-        ) from None
+    """Calls `work(library, *arguments)` in a thread, or in a process of its own.
+
+    If the client leaves, its place in the queue is given up, and its process is killed.
+    """
+    if effort <= _BRIEF:
+        return await anyio.to_thread.run_sync(work, library, *arguments)
+    queues = request.app.state
+    with anyio.CancelScope() as scope:
+        watcher = asyncio.create_task(_cancel_once_gone(request, scope))
+        try:
+            if effort <= _LONG:
+                return await anyio.to_thread.run_sync(
+                    work, library, *arguments, limiter=queues.tables
+                )
+            return await anyio.to_process.run_sync(
+                _apart, work, *arguments, cancellable=True, limiter=queues.large_tables
+            )
+        except anyio.BrokenWorkerProcess:
+            raise LimitError(
+                "The process for large tables died, perhaps for lack of memory. Send less."
+            ) from None
+        finally:
+            watcher.cancel()
+    raise GekError("The client has left.")
+
+
+async def _cancel_once_gone(request: Request, scope: anyio.CancelScope) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
+    scope.cancel()
 
 
 @cache

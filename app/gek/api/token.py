@@ -1,9 +1,11 @@
 """The token that the service makes for itself when it listens beyond this machine."""
 
+import fcntl
 import os
 import secrets
 import tempfile
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
+from typing import Any
 
 from gek.errors import GekError
 from gek.settings import settings
@@ -30,3 +32,22 @@ def current_token() -> str:
     if not stored:
         raise GekError(f"{path} is empty. Delete it, and gek makes a new token.")
     return stored
+
+
+def announce_own_token() -> AbstractContextManager[Any]:
+    """While this is open, `gek token` can tell that a service runs with GEK_TOKEN."""
+    with suppress(OSError):
+        if settings().token:
+            settings().data_dir.mkdir(parents=True, exist_ok=True)
+            fcntl.flock(file := (settings().data_dir / "own-token").open("a"), fcntl.LOCK_SH)
+            return file
+    return nullcontext()
+
+
+def service_has_own_token() -> bool:
+    try:
+        with (settings().data_dir / "own-token").open() as file:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False

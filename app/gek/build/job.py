@@ -17,14 +17,14 @@ from typing import Any
 import duckdb
 from filelock import FileLock, Timeout
 
-from gek.errors import GekError
+from gek.errors import GekError, NotFoundError
 from gek.progress import Progress
 from gek.requests.corpora import NewVersion
 from gek.store import catalogue
 from gek.store.catalogue import STARTER, Version
 from gek.store.database import Database
 from gek.store.knowledge import KnowledgeBase
-from gek.build.publish import publish
+from gek.build import publish
 from gek_loaders import archive
 from gek_loaders.build import build_snapshot, check_file
 from gek_loaders.manifest import Options
@@ -59,51 +59,54 @@ class Job:
     def workspace(self) -> Iterator[Path]:
         """An empty folder, beside the counted parts that an interrupted load of the name left."""
         catalogue.check_name(self.name)
-        self.database.read("SELECT 1")  # Fail now, not after an hour's counting.
+        with suppress(NotFoundError):  # If the database is down, this fails now and not in an hour.
+            catalogue.pin_default(self.database)
         folder = self.database.settings.data_dir / "work" / self.name
+        lock, scratch = FileLock(folder.with_name(f".{self.name}.lock")), folder / "scratch"
         try:
             folder.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        except OSError as error:
-            raise GekError(
-                f"Cannot use {folder.parent}: {error.strerror}. Set GEK_DATA_DIR."
-            ) from None
-        lock = FileLock(folder.with_name(f".{self.name}.lock"))
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            self.progress.note(f"Waiting for another load of {self.name}")
-            lock.acquire()
-        _clear_abandoned(folder.parent)
-        doomed = folder
-        try:
-            shutil.rmtree(scratch := folder / "scratch", ignore_errors=True)
+            try:
+                lock.acquire(blocking=False)
+            except Timeout:
+                self.progress.note(f"Waiting for another load of {self.name}")
+                lock.acquire()
+            _clear_abandoned(folder.parent)
+            shutil.rmtree(scratch, ignore_errors=True)
             scratch.mkdir(parents=True)
+        except OSError as error:
+            lock.release()
+            raise self._explain(error, folder, f"Cannot use {folder.parent}; set GEK_DATA_DIR") from None
+        try:
             with self.progress.shown():
                 yield scratch
-        except KeyboardInterrupt:
-            doomed = folder / "scratch"
-            raise
         except (OSError, duckdb.IOException, duckdb.OutOfMemoryException) as error:
-            raise self._explain(error, folder) from None
+            raise self._explain(error, folder, "Nothing was published") from None
         finally:
-            shutil.rmtree(doomed, ignore_errors=True)
+            shutil.rmtree(scratch, ignore_errors=True)
+            with suppress(OSError):
+                folder.rmdir()
             lock.release()
 
-    def _explain(self, error: Exception, folder: Path) -> Exception:
+    def _explain(self, error: Exception, folder: Path, outcome: str) -> Exception:
         text = str(error)
         if os.strerror(errno.ENOSPC) in text or "max_temp_directory_size" in text:
+            shutil.rmtree(folder, ignore_errors=True)
             return GekError(
                 f"The disk of {folder.parent} is full, so nothing was published. Free some space, "
                 "or set GEK_DATA_DIR to a larger disk. `gek inspect` estimates what a load needs."
             )
         if isinstance(error, duckdb.OutOfMemoryException):
             return GekError(f"{self.memory >> 20:,} MB is too little memory. Raise `--memory`.")
-        return GekError(f"Nothing was published: {text}")
+        return GekError(f"{outcome}: {text}")
 
     def publish(self, snapshot: Snapshot, base: Version | None = None) -> Version:
         with (packed := snapshot.folder / "packed").open("wb") as file:
             archive.pack(snapshot, file)
-        version = publish(self.database, self.name, snapshot, packed, self.memory, self.progress.stage, base)
+        with self.database.transaction() as connection:
+            row = publish.write_version(connection, snapshot, packed, self.memory, self.progress.stage)
+            number = publish.next_number(connection, self.name, row["kb_hash"], base)
+            publish.enter(connection, row | {"name": self.name, "number": number})
+        version = catalogue.get_version(self.database, row["id"])
         self.progress.stage("Filling the cache")
         KnowledgeBase(self.database, version).warm()
         return version

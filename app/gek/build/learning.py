@@ -81,13 +81,13 @@ def _window_rows(kb: KnowledgeBase, source: KnowledgeBase) -> Matrix:
     return Matrix(vectors[np.array(rows)])
 
 
-def import_vectors(job: Job, path: Path) -> Version:
+def import_vectors(job: Job, path: Path, encoding: str = "utf-8") -> Version:
     with job.workspace() as folder:
         kb = _newest(job.database, job.name)
         job.progress.stage("Reading vectors")
         lexicon = kb.lexicon
         words = [(lemma, lexicon.pos(i)) for i, lemma in enumerate(lexicon.lemmas)]
-        vectors = read_vectors(path, words, folder)
+        vectors = read_vectors(path, words, kb.language.code, encoding, folder)
         with path.open("rb") as file:
             checksum = hashlib.file_digest(file, "sha256").hexdigest()
         is_known = vectors.any(axis=1)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import duckdb
 import numpy as np
@@ -29,17 +30,11 @@ from gek_loaders.snapshot import Snapshot, spilling_database
 _SNAPSHOT_PART_BYTES = 8 << 20
 
 
-def publish(
-    database: Database,
-    name: str,
-    snapshot: Snapshot,
-    packed: Path,
-    memory: int,
-    stage: Callable[[str], None],
-    base: Version | None = None,
-) -> Version:
-    """`packed` is the snapshot as one file. If `base` is given, it must still be the newest."""
-    with database.transaction() as connection, spilling_database(snapshot.folder, memory) as work:
+def write_version(
+    connection: sa.Connection, snapshot: Snapshot, packed: Path, memory: int, stage: Callable[[str], None]
+) -> dict[str, Any]:
+    """Fills a new schema, and returns its row for `enter`. `packed` is the snapshot as one file."""
+    with spilling_database(snapshot.folder, memory) as work:
         next_id = sa.func.nextval(sa.func.pg_get_serial_sequence("gek.versions", "id"))
         version_id, schemas = 0, sa.inspect(connection).get_schema_names()
         # A backup restored over a later state leaves schemas that the catalogue does not know.
@@ -63,19 +58,14 @@ def publish(
             stage("Indexing")
             for table in schema.version.sorted_tables:
                 writer.index(table)
-        connection.execute(
-            schema.versions.insert().values(
-                id=version_id,
-                name=name,
-                number=_next_number(connection, name, base),
-                kb_hash=snapshot.manifest.kb_hash,
-                manifest=asdict(snapshot.manifest),
-                sizes=sizes,
-                published=sa.func.clock_timestamp(),
-            )
-        )
-        complete_format_1(connection)
-    return catalogue.get_version(database, version_id)
+    manifest = asdict(snapshot.manifest)
+    return {"id": version_id, "kb_hash": manifest["kb_hash"], "manifest": manifest, "sizes": sizes}
+
+
+def enter(connection: sa.Connection, row: dict[str, Any]) -> None:
+    """Enters a written version in the catalogue. `row` also has its name and number."""
+    connection.execute(schema.versions.insert().values({"published": sa.func.clock_timestamp()} | row))
+    complete_format_1(connection)
 
 
 def _write_instances(
@@ -156,17 +146,23 @@ def _write_file(writer: Writer, packed: Path) -> None:
             writer.copy(schema.snapshot, [pa.record_batch(row)])
 
 
-def _next_number(connection: sa.Connection, name: str, base: Version | None) -> int:
-    """Also locks the name, so that two loads of it commit one after the other."""
+def next_number(connection: sa.Connection, name: str, kb_hash: str, base: Version | None) -> int:
+    """Also locks the name, so that two loads of it commit one after the other.
+
+    If `base` is given, it must still be the newest.
+    """
     names, versions = schema.names, schema.versions
-    claim = insert(names).values(name=name, last_number=1)
-    claim = claim.on_conflict_do_update(
-        index_elements=[names.c.name], set_={"last_number": names.c.last_number + 1}
-    )
-    number: int = connection.execute(claim.returning(names.c.last_number)).scalar_one()
-    newest = sa.select(sa.func.max(versions.c.number)).where(versions.c.name == name)
-    if base and connection.execute(newest).scalar() != base.number:
+    claim = insert(names).values(name=name, last_number=0)
+    claim = claim.on_conflict_do_update(index_elements=[names.c.name], set_={"name": name})
+    last: int = connection.execute(claim.returning(names.c.last_number)).scalar_one()
+    taken = connection.scalars(sa.select(versions.c.number).where(versions.c.name == name)).all()
+    if base and max(taken, default=None) != base.number:
         raise GekError(f"{name} changed while this ran on {base}. Run the command again.")
+    number = last + 1
+    if name == catalogue.STARTER:
+        shipped = catalogue.SHIPPED.get(kb_hash)
+        number = shipped if shipped and shipped not in taken else max(number, catalogue.FIRST_OWN_STARTER)
+    connection.execute(names.update().where(names.c.name == name).values(last_number=max(last, number)))
     return number
 
 

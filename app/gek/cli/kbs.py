@@ -11,7 +11,6 @@ from gek.cli.options import add_command
 from gek.requests.corpora import NewVersion
 from gek.requests.parameters import DEFAULT_K, ModelName
 from gek.requests.questions import Cite
-from gek.tables.files import check_output, replacing
 
 if TYPE_CHECKING:
     from gek.store.catalogue import Version
@@ -20,8 +19,8 @@ app = typer.Typer()
 kb = typer.Typer(no_args_is_help=True)
 app.add_typer(kb, name="kb", help="List, show, cite and drop knowledge bases.")
 
-Name = Annotated[str, typer.Argument(help="NAME or NAME@VERSION.")]
-NameOrDefault = Annotated[str | None, typer.Argument(help="NAME or NAME@VERSION.")]
+Name = Annotated[str, typer.Argument(help="NAME, NAME@NUMBER or NAME@HASH.")]
+NameOrDefault = Annotated[str | None, typer.Argument(help="NAME, NAME@NUMBER or NAME@HASH.")]
 
 
 @kb.command("list")
@@ -80,10 +79,20 @@ def default(name: NameOrDefault = None) -> None:
     if name is None:
         print(library.open(None).version)
         return
-    catalogue.set_default(library.database, name)
-    terminal.inform(f"The default is {name}.")
+    terminal.inform(
+        f"The default is {catalogue.set_default(library.database, name)}. No load moves it."
+    )
     if overriding := library.database.settings.default_kb:
         terminal.inform(f"GEK_DEFAULT_KB={overriding} overrides it here.")
+
+
+@kb.command()
+def starter() -> None:
+    """Publish the starter that ships with this gek, beside any earlier one."""
+    from gek.build.starter import publish_starter
+
+    started = time.monotonic()
+    report_version(publish_starter(terminal.open_database()), started)
 
 
 @kb.command()
@@ -101,14 +110,15 @@ def drop(name: Name, yes: terminal.Yes = False) -> None:
 
 @app.command()
 def export(
-    name: Name, output: Annotated[Path, typer.Option("-o", "--output", help="The file to write.")]
+    name: Name,
+    output: Annotated[Path, typer.Option("-o", "--output", help="The file to write.")],
+    yes: terminal.Yes = False,
 ) -> None:
     """Write a version as one snapshot file."""
     from gek.store import catalogue
 
-    check_output(output)
     opened = terminal.open_library(name).open(name)
-    with replacing(output) as file:
+    with terminal.archiving(output, yes) as file:
         catalogue.export(opened.database, opened.version, file)
     terminal.inform(f"Wrote {opened.version} (hash {opened.version.kb_hash}) to {output}.")
 

@@ -34,13 +34,14 @@ def train(
 def load(
     asked: NewVersion,
     file: Annotated[Path, typer.Argument(help="word2vec text or .bin, GloVe, or fastText .vec.")],
+    encoding: Annotated[str, typer.Option(help="The encoding of the file's words.")] = "utf-8",
 ) -> None:
     """Add pretrained vectors to a knowledge base, as a new version."""
     from gek.build.job import Job
     from gek.build.learning import import_vectors
 
     started, job = time.monotonic(), Job.of(terminal.open_library(asked.kb).database, asked)
-    kbs.report_version(import_vectors(job, file), started)
+    kbs.report_version(import_vectors(job, file, encoding), started)
 
 
 add_command(app, NewVersion, train, "train")

@@ -64,3 +64,6 @@ def run() -> None:
     except (GekError, CorpusError) as error:
         terminal.inform(f"gek: {error}")
         sys.exit(1)
+    except OSError as error:
+        terminal.inform(f"gek: {error.filename or 'A file'}: {error.strerror}. Check GEK_DATA_DIR.")
+        sys.exit(1)

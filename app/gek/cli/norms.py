@@ -1,7 +1,7 @@
 """Commands that manage lists of affective norms."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -28,17 +28,19 @@ def load(
     column: Annotated[
         list[str] | None,
         typer.Option(
-            help="word=, pos= or NORM= a header or number. Several, as A,B, are averaged."
+            help="word=, pos=, norm= or NORM= a header or number. Several, as A,B, are averaged."
         ),
     ] = None,
     sheet: Annotated[str | None, typer.Option(help="The sheet of a workbook.")] = None,
     encoding: Annotated[str, typer.Option(help="The encoding of the files.")] = "utf-8",
+    lang: Annotated[str | None, typer.Option(help="The words' language, such as en.")] = None,
     kb: Kb = None,
     yes: terminal.Yes = False,
 ) -> None:
     """Load ratings of words, or a polarity lexicon."""
     from gek.affect.norm_lists import NormReader
     from gek.store import norms as store
+    from gek_loaders.languages import recognise_language
 
     reader = NormReader()
     for path in dict.fromkeys(files):
@@ -49,7 +51,9 @@ def load(
     earlier = {one.name: one.checksum for one in store.list_norms(database)}.get(name)
     if earlier not in (None, store.checksum_of(ratings)):
         terminal.confirm(f"Replace the other ratings of {name} (hash {earlier}) for good?", yes)
-    about = {"readings": reader.readings, "counts": +reader.counts}
+    about: dict[str, Any] = {"readings": reader.readings, "counts": +reader.counts}
+    words = (key.partition("\t")[0] for rated in ratings.values() for key in rated)
+    about["lang"] = lang.lower() if lang else recognise_language(words)
     _describe(database, store.save(database, name, ratings, about), kb)
 
 
@@ -60,6 +64,7 @@ def _describe(database: "Database", found: "NormList", kb: str | None) -> None:
     from gek.store.norms import ratings_of
 
     lines = [f"{found.name} (hash {found.checksum})", *found.about["readings"]]
+    lines.append(f"language: {found.about['lang'] or 'not recognised; `--lang` sets it'}")
     lines += [f"{count:>12,}  {rule}" for rule, count in found.about["counts"].items()]
     lines += [
         f"{count:>12,}  words rated for {norm}" for norm, count in found.about["words"].items()

@@ -58,7 +58,9 @@ def question(
     data, library = read_file(table) if table else b"", terminal.open_library(asked.kb)
     with naming(table):
         scored = run.answer(library, asked, data)
-    hidden = scored.ours.keys() - {*asked.headline, "status", "note"}
+    norms = [name.removesuffix("_coverage") for name in scored.ours if name.endswith("_coverage")]
+    shown = {norm + ending for norm in norms or [""] for ending in asked.headline}
+    hidden = scored.ours.keys() - {*shown, "status", "note"}
     return terminal.deliver(scored.table, hidden=hidden & scored.table.added.keys())
 
 

@@ -3,13 +3,14 @@
 import os
 import sys
 from collections.abc import Container
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import IO, TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from gek.errors import GekError, printable, worded
-from gek.tables.files import replacing
+from gek.tables.files import check_output, replacing
 
 if TYPE_CHECKING:
     from gek.store.database import Database
@@ -39,6 +40,14 @@ def confirm(question: str, yes: bool) -> None:
         raise GekError(f"{question} Pass `--yes` to confirm.")
     if not yes:
         typer.confirm(question, abort=True, err=True)
+
+
+def archiving(path: Path, yes: bool) -> AbstractContextManager[IO[bytes]]:
+    """A file to keep, which replaces another only if the user agrees; or standard output."""
+    if str(path) == "-":
+        return nullcontext(sys.stdout.buffer)
+    check_output(path)
+    return replacing(path, lambda: confirm(f"Replace {path}, which holds something else?", yes))
 
 
 def open_database() -> "Database":

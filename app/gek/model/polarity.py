@@ -13,6 +13,7 @@ class NormScores(NamedTuple):
     score: Floats
     #: The share of the word's PPMI mass that lies on rated contexts.
     coverage: Floats
+    n_rated: Ints
 
     @property
     def l1(self) -> Floats:
@@ -26,10 +27,13 @@ def polarity(space: Space, words: Ints, ratings: Floats) -> NormScores:
     is_rated = np.isfinite(ratings)
     columns = np.column_stack([np.ones(len(ratings)), is_rated, np.where(is_rated, ratings, 0)])
     words, own = distinct(words)
-    mass, rated_mass, total = (space.matrix[words] @ columns)[own].T
+    vectors = space.matrix[words]
+    mass, rated_mass, total = (vectors @ columns)[own].T
+    n_rated = (vectors.astype(np.bool_) @ is_rated.astype(np.int64))[own]
     return NormScores(
         total / np.where(rated_mass > 0, rated_mass, np.nan),
         rated_mass / np.where(mass > 0, mass, np.nan),
+        n_rated,
     )
 
 

@@ -55,14 +55,14 @@ def citation(version: Version, models: Sequence[str], k: int) -> str:
         f"{sizes['instances']:,} verb instances, {sizes['events']:,} distinct events and "
         f"sub-events, and {sizes['lexemes']:,} nouns and verbs that occur at least "
         f"{options['min_word_count']} times. The implementation departs from the paper as "
-        f"follows: {'; '.join(departures)}."
+        f"follows: {'; '.join(departures)}. On any machine, {version.pin} names these counts."
     )
     paragraph += "".join(MODELS[model].method(version) for model in models)
-    escaped = str(version).replace("_", r"\_")
+    escaped = version.pin.replace("_", r"\_")
     software = (
         f"@misc{{gek-{re.sub(r'[^A-Za-z0-9]+', '-', str(version))},\n"
         f"  title = {{{{gek}}: generalized event knowledge}},\n"
-        f"  note  = {{Version {GEK_VERSION}; knowledge base {escaped}, hash {version.kb_hash}}},\n"
+        f"  note  = {{Version {GEK_VERSION}; knowledge base {escaped}}},\n"
         f"  year  = {{{version.published.year}}}\n}}"
     )
     corpus = [f"Corpus: {manifest['credit']}"] if manifest["credit"] else []

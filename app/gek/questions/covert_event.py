@@ -1,6 +1,7 @@
 """The covert event: which verb a sentence such as "the author began the book" leaves unsaid."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from gek.scorers.scorer import Scorer
 from gek.settings import check_limit
 from gek.stimuli.words import WordReader
 from gek.store.knowledge import KnowledgeBase
+from gek_loaders.languages import fold
 
 _KINDS: dict[str, type] = {
     "covert_event": str,
@@ -28,27 +30,45 @@ _KINDS: dict[str, type] = {
     **dict.fromkeys(("coercion", "xcomp_preference", "object_fit"), float),
     "ranking": list,
 }
+#: Scoring takes about a kilobyte for each.
+_CANDIDATES_AT_ONCE = 400_000
 _RANKING = {"verb": "candidate"} | {name: f"candidate_{name}" for name in ("theta", "sigma", "scw")}
 
 
 def covert_event(kb: KnowledgeBase, fields: Fields, asked: CovertEvent) -> Answers:
     scorer, reader = scorer_and_reader(kb, asked)
-    sizes = [len(candidates) for candidates in fields["candidates"]]
+    candidates = [_split(reader, texts) for texts in fields["candidates"]]
+    sizes = list(map(len, candidates))
     check_limit("max_candidates", max(sizes, default=0), GekError.status)
     check_limit("max_readings", sum(size or asked.k for size in sizes))
     answers = Answers(len(sizes), _KINDS, asked.explain)
     answers.columns["ranking"] = [[] for _ in sizes]
     answers.spread = ("ranking", _RANKING)
-    for roles, rows, triples in read_events(kb, reader, fields, TRIPLE, (HEAD, DOBJ), answers):
-        typed = [fields["candidates"][row] for row in rows]
-        item, verbs, unknown = _candidates(scorer, reader, answers, rows, typed, triples)
-        if len(verbs):
-            Candidates(scorer, roles, triples, item, verbs).report(answers, rows)
-        for row, texts in unknown.items():
-            answers.columns["ranking"][row] += [
-                dict.fromkeys(_RANKING) | {"verb": t} for t in texts
-            ]
+    for roles, group, lexemes in read_events(kb, reader, fields, TRIPLE, (), answers):
+        retrieved = scorer.n_fillers(DOBJ, HEAD, lexemes[:, -1]).tolist()
+        parts = np.cumsum([sizes[row] or n for row, n in zip(group, retrieved, strict=True)])
+        starts = np.unique(parts // _CANDIDATES_AT_ONCE, return_index=True)[1].tolist()
+        for start, end in pairwise([*starts, len(group)]):
+            rows, triples = group[start:end], lexemes[start:end]
+            typed = [candidates[row] for row in rows]
+            item, verbs, unknown = _candidates(scorer, reader, answers, rows, typed, triples)
+            if len(verbs):
+                Candidates(scorer, roles, triples, item, verbs).report(answers, rows, typed)
+            for row, texts in unknown.items():
+                answers.columns["ranking"][row] += [
+                    dict.fromkeys(_RANKING) | {"verb": t} for t in texts
+                ]
     return answers
+
+
+def _split(reader: WordReader, texts: list[str]) -> list[str]:
+    """A lone `write read` is two candidates, and `pick up` is one."""
+    words = texts[0].split() if len(texts) == 1 else []
+    return (
+        words
+        if len(words) > 1 and not reader.phrases.is_verb_phrase(fold(texts[0]).split())
+        else texts
+    )
 
 
 def _candidates(
@@ -76,7 +96,7 @@ def _candidates(
             if word.lemma is None:
                 unknown.setdefault(row, []).append(text)
             if word.status != "ok":
-                answers.flag(row, word.status if word.lemma or not known else "ok", word.note)
+                answers.flag(row, word.status, word.note)
         if not texts:
             known = [v for v in slots.filler[slots.top(noun, scorer.k)].tolist() if v != verb]
             if not known:
@@ -105,7 +125,9 @@ class Candidates:
         self.sigma = np.where(np.isnan(self.theta), np.nan, self.outer.sigma + self.inner.sigma)
         self.scw = self.theta + self.sigma
 
-    def report(self, answers: Answers, rows: list[int]) -> None:
+    def report(self, answers: Answers, rows: list[int], typed: list[list[str]]) -> None:
+        """With a candidate unread, there is a ranking but no winner."""
+        readable = set(answers.scorable(rows))
         order = ranked(self.item, self.scw, self.verbs)
         starts = np.flatnonzero(np.diff(self.item[order], prepend=-1))
         best = order[starts]
@@ -118,12 +140,15 @@ class Candidates:
         ):
             row, ranking = rows[self.item[i]], records[start : start + size]
             answers.columns["ranking"][row] = ranking
+            if row not in readable:
+                continue
             if ranking[0]["scw"] is None:
                 answers.flag(row, "no_evidence", *self.inner.why_missing(i))
                 continue
             if is_unscored[start + size - 1]:
                 names = ", ".join(repr(r["verb"]) for r in ranking if r["scw"] is None)
-                answers.flag(row, "ok", f"no score for {names}, for want of a slot's fillers")
+                status = "partial" if typed[self.item[i]] else "ok"  # The user's own comparison.
+                answers.flag(row, status, f"no score for {names}, for want of a slot's fillers")
             if ranking[0]["scw"] == 0:
                 answers.flag(row, "zero_weight", "every candidate has a weight of 0")
                 continue
@@ -132,7 +157,8 @@ class Candidates:
                 names = " and ".join(repr(record["verb"]) for record in ranking[:ties])
                 answers.flag(row, "tie", f"{names} are tied")
             self._note_gaps(answers, row, i)
-        self._put_winners(answers, rows, best[np.isfinite(self.scw[best])])
+        is_read = [rows[item] in readable for item in self.item[best].tolist()]
+        self._put_winners(answers, rows, best[np.isfinite(self.scw[best]) & is_read])
 
     def _records(self, order: Ints) -> list[dict[str, Any]]:
         columns = (

@@ -19,6 +19,7 @@ def polarity(kb: KnowledgeBase, fields: Fields, asked: Polarity) -> Answers:
         for ending, values in (("", found.score), ("_coverage", found.coverage), ("_l1", found.l1)):
             answers.put(norm + ending, rows, values)
         scores[norm] = found.score
+        rater.flag_thin(answers, rows, "word", norm, found)
     rater.flag_gaps(answers, rows, scores)
     if asked.explain:
         answers.put("explain", rows, [rater.explain(lexeme) for lexeme in lexemes.tolist()])

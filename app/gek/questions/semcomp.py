@@ -19,9 +19,13 @@ def semcomp(kb: KnowledgeBase, fields: Fields, asked: SemComp) -> Answers:
     scorer, reader = scorer_and_reader(kb, asked)
     kinds = COMPOSITION | dict.fromkeys(_FACTORS, float)
     answers = Answers(len(fields["verb"]), kinds, asked.explain)
-    is_triple = len(roles) == len(TRIPLE) and not any(fields["sentence"])
-    needed = (HEAD, DOBJ) if is_triple else (HEAD,)
-    for present, rows, lexemes in read_events(kb, reader, fields, roles, needed, answers):
+    # A sentence may be intransitive, and further roles may take the object's place.
+    may_lack_object = {
+        row
+        for row, text in enumerate(fields["sentence"])
+        if len(roles) > len(TRIPLE) or text.strip()
+    }
+    for present, rows, lexemes in read_events(kb, reader, fields, roles, may_lack_object, answers):
         events = Composition(scorer, present, lexemes)
         answers.put_composition(rows, events)
         for name, (anchor_role, role) in _FACTORS.items():

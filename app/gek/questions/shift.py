@@ -32,7 +32,8 @@ def shift(kb: KnowledgeBase, fields: Fields, asked: Shift) -> Answers:
             fields["base"], fields["derived"], derived, fields["pos"], strict=True
         )
     ]
-    endings = ("_shift", "_base", "_derived", "_l1_shift", "_control_shift")
+    endings: tuple[str, ...] = ("_shift", "_base", "_derived", "_l1_shift", "_control_shift")
+    endings += ("_coverage", "_base_coverage", "_derived_coverage")
     answers = rater.answers(len(bases), endings, "gained", "lost")
     rater.add_words(answers, "base", bases)
     rater.add_words(answers, "derived", derived)
@@ -46,7 +47,10 @@ def shift(kb: KnowledgeBase, fields: Fields, asked: Shift) -> Answers:
         means = np.ma.masked_invalid(others).mean(axis=2).filled(np.nan)
         shifts[norm], control = new.score - base.score, means[:, 1] - means[:, 0]
         columns = (shifts[norm], base.score, new.score, new.l1 - base.l1, control)
-        for ending, values in zip(endings, columns, strict=True):
+        coverages = (np.minimum(base.coverage, new.coverage), base.coverage, new.coverage)
+        rater.flag_thin(answers, rows, "base", norm, base)
+        rater.flag_thin(answers, rows, "derived", norm, new)
+        for ending, values in zip(endings, (*columns, *coverages), strict=True):
             answers.put(norm + ending, rows, values)
         answers.notices += _against_controls(norm, shifts[norm], control)
     rater.flag_gaps(answers, rows, shifts)

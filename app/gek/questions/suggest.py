@@ -101,35 +101,36 @@ def suggest(kb: KnowledgeBase, fields: Fields, asked: Suggest) -> Answers:
     roles = read_role_field(kb, fields["role"], Answers(len(fields["role"]), {}), allow_head=True)
     scorer, reader = scorer_and_reader(kb, asked)
     frames: list[dict[Role, int]] = [{} for _ in rows]
-    used: set[str] = set()
+    everywhere: set[str] = set()
+    used = [everywhere if asked.unique else set() for _ in fields["role"]]
     for name in (name for name in fields if name != "role"):
         role = parse_role(name, kb.language)
         words = reader.column([fields[name][row] for row in rows], role.pos)
         answers.add_words(name, [w._replace(status="ok") if w.is_absent else w for w in words])
-        used |= {word.lemma for word in words if word.lemma}
         for row, frame, word in zip(rows, frames, words, strict=True):
             if word.lemma and (wanted := roles[row]):
+                used[row].add(word.lemma)
                 if wanted.overlaps(role):
                     raise CellError(
                         row, "role", f"`{name}` already fills it. Leave that cell empty."
                     )
                 frame[role] = word.lexeme
 
-    random = np.random.default_rng(asked.seed)
     pools = {pos: Pool(kb, pos, asked) for pos in {role.pos for role in roles if role}}
     # Every item gets its first pair before any gets its second.
     for n in sorted(answers.scorable(), key=lambda n: n % asked.pairs):
+        random = np.random.default_rng([asked.seed, n % asked.pairs, *frames[n].values()])
         if (wanted := roles[rows[n]]) is None:
             answers.flag(n, "unknown_word", "there is no role")
         elif not (frame_ := OpenEvent(scorer, frames[n], wanted)).given:
             answers.flag(n, "no_evidence", f"no given word has a filler as {wanted.name}")
-        elif (pair := frame_.pair(pools[wanted.pos], used, random)) is None:
+        elif (pair := frame_.pair(pools[wanted.pos], used[rows[n]], random)) is None:
             answers.flag(
                 n, "no_evidence", "no pair is left; widen the tolerances or lower min_freq"
             )
         else:
             for condition, (lexeme, fit) in zip(CONDITIONS, pair, strict=True):
-                used.add(lemma := kb.lexicon.lemmas[lexeme])
+                used[rows[n]].add(lemma := kb.lexicon.lemmas[lexeme])
                 answers.columns[condition][n] = lemma
                 values = (fit, kb.lexicon.tokens.item(lexeme), len(lemma))
                 for measure, value in zip(_MEASURES, values, strict=True):

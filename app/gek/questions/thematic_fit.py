@@ -32,7 +32,7 @@ def thematic_fit(kb: KnowledgeBase, fields: Fields, asked: ThematicFit) -> Answe
         words = [
             EMPTY._replace(status="ok") if own else w for w, own in zip(words, is_own, strict=True)
         ]
-        answers.add_words(name, words, optional=anchor_role != HEAD)
+        answers.add_words(name, words, () if anchor_role == HEAD else range(len(words)))
         anchors[anchor_role] = lexemes_of(words)
 
     every_noun = lexemes_of(nouns)

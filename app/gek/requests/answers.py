@@ -1,7 +1,7 @@
 """The columns that a question adds to a table, with each row's status and note."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -53,9 +53,10 @@ class Answers:
             self.status[row] = status
         self.notes.setdefault(row, []).extend(notes)
 
-    def scorable(self) -> list[int]:
+    def scorable(self, among: Iterable[int] | None = None) -> list[int]:
         """The rows whose words are all known."""
-        return [row for row, status in enumerate(self.status) if status not in _UNREAD]
+        rows = range(self.n_rows) if among is None else among
+        return [row for row in rows if self.status[row] not in _UNREAD]
 
     def put(self, name: str, rows: Sequence[int], values: Floats | Ints | Sequence[Any]) -> None:
         """Fills a column for some rows, in order. NaN becomes None."""
@@ -80,8 +81,11 @@ class Answers:
             )
             self.flag(rows[i], "thin", f"a prototype has {fillers}")
 
-    def add_words(self, field: str, words: Sequence[Word], *, optional: bool = False) -> None:
-        """Reports the lemmas used for a field, and flags the rows whose word was not plain."""
+    def add_words(self, field: str, words: Sequence[Word], optional: Container[int] = ()) -> None:
+        """Reports the lemmas used for a field, and flags the rows whose word was not plain.
+
+        In the rows `optional`, the field may be empty.
+        """
         self.add(f"{field}_lemma", str, [word.lemma for word in words])
         self.add(f"{field}_freq", int, [word.tokens for word in words])
         for row, word in enumerate(words):
@@ -90,7 +94,7 @@ class Answers:
             note = word.note or f"there is no {field}"
             if not word.is_absent:
                 self.flag(row, word.status, note)
-            elif optional:
+            elif row in optional:
                 self.flag(row, "partial", f"{note}, so the score has fewer terms")
             else:
                 self.flag(row, "unknown_word", note + (", not a noun" if word.note else ""))

@@ -73,7 +73,6 @@ class Wanted:
             name, _, header = text.partition("=")
             if plain(name) not in fields or not header.strip():
                 raise HeaderError(
-                    (),
                     f"`--column`: write {text[:60]!r} as FIELD=HEADER, where FIELD is one of "
                     f"{', '.join((*self.required, *self.optional))}.",
                 )
@@ -113,9 +112,9 @@ class Wanted:
         found = ", ".join(repr(name[:40]) for name in header[:40] if name.strip()) or "none"
         several = ", or several conditions with `--column verb=A,B,C`" * (names[0] == "verb")
         return HeaderError(
-            header,
             f"There is no column {wanted}. The columns found: {found}. Name yours with "
             f"`--column {names[0]}=HEADER`{several}.{more}",
+            header,
         )
 
     def _check_keys(self, table: Table) -> None:
@@ -128,7 +127,7 @@ class Wanted:
             if missing := self._missing(found := self.candidates(shape)):
                 keys = ", ".join(shape[:40])[:400] or "none"
                 raise HeaderError(
-                    shape, f"{record} lacks the field `{missing[0]}`. It has: {keys}."
+                    f"{record} lacks the field `{missing[0]}`. It has: {keys}.", shape
                 )
             for name, lists in found.items():
                 own = {shape[place] for places in lists for place in places}

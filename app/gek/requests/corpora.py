@@ -19,7 +19,9 @@ class CorpusFiles(Parameters):
     window: int = Field(
         default=0, ge=0, le=50, description="Also count contexts so many words each side."
     )
-    format: _Name = Field(default=None, description="conllu, conllx, conll2009 or vertical.")
+    format: _Name = Field(
+        default=None, description="conllu, conllx, conll2009, corenlp or vertical."
+    )
     columns: str | None = Field(
         default=None, description="The columns in order, such as form,lemma,pos,id,head,label."
     )

@@ -1,43 +1,77 @@
 """From a table's chosen columns to the fields that a question reads."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from gek.errors import CellError, GekError
 from gek.requests.answers import Fields
 from gek.requests.columns import Wanted
 from gek.settings import check_limit, settings
+from gek.tables.numbers import is_placeholder
 from gek.tables.table import Table
+
+Notes = dict[int, list[str]]
 
 #: Fields that a question reads for itself: they may be lists or objects.
 _STRUCTURED = ("words", "context")
 _CANDIDATE_BREAK = re.compile(r"[,;|/\n]")
 
 
-def made_long(table: Table, places: dict[str, list[int]]) -> Table:
-    """A row for each item and condition, if a field has several columns. Updates `places`."""
+def read_fields(
+    table: Table, wanted: Wanted, places: dict[str, list[int]]
+) -> tuple[Table, Fields, Notes]:
+    """The table, with a row for each item and condition; its fields; and notes on its rows."""
     wide = {name: at for name, at in places.items() if len(at) > 1 and name != "candidates"}
-    if not wide:
-        return table
     if len({len(at) for at in wide.values()}) > 1:
         raise GekError(f"`--column`: name as many columns for each of {', '.join(wide)}.")
-    conditions = [table.header[place] for place in next(iter(wide.values()))]
-    places |= {name: [place] for place, name in enumerate(wide, len(table.header) + 1)}
-    return table.lengthen(conditions, {n: [table.columns[p] for p in at] for n, at in wide.items()})
-
-
-def read_fields(table: Table, wanted: Wanted, places: dict[str, list[int]]) -> Fields:
+    columns = {name: [table.columns[place] for place in at] for name, at in places.items()}
+    if wide:
+        conditions = [table.header[place] for place in next(iter(wide.values()))]
+        table = table.lengthen(conditions, {name: columns[name] for name in wide})
+        columns = {name: [table.columns[place] for place in at] for name, at in places.items()}
+        columns |= {
+            name: [cells] for name, cells in zip(wide, table.columns[-len(wide) :], strict=True)
+        }
+    notes: Notes = defaultdict(list)
     fields: dict[str, list[Any]] = {}
-    for name in (*wanted.required, *wanted.optional):
-        columns = [table.columns[place] for place in places.get(name, ())]
-        if name == "candidates":
-            fields[name] = _candidates(columns, table)
-        elif name in _STRUCTURED:
-            fields[name] = list(columns[0]) if columns else [None] * len(table)
-        else:
-            fields[name] = _texts(columns[0], name, table) if columns else [""] * len(table)
-    return fields
+    with placing_errors(table):
+        for name in (*wanted.required, *wanted.optional):
+            cells = [_without_placeholders(column, name, notes) for column in columns.get(name, ())]
+            if name == "candidates":
+                fields[name] = _candidates(cells, table)
+            elif name in _STRUCTURED:
+                fields[name] = cells[0] if cells else [None] * len(table)
+            else:
+                fields[name] = _texts(cells[0], name, table) if cells else [""] * len(table)
+    if wide and "sentence" in places.keys() - wide.keys():
+        # The sentence is some other condition's, and must not fill this one's empty cell.
+        for row in range(len(table)):
+            if not all(str(fields[name][row] or "").strip() for name in wide):
+                fields["sentence"][row] = ""
+    return table, fields, notes
+
+
+@contextmanager
+def placing_errors(table: Table) -> Iterator[None]:
+    """Adds the line or record to what is said of a cell."""
+    try:
+        yield
+    except CellError as error:
+        where = "" if table.dialect.is_single else f" in {table.place(error.row)}"
+        raise GekError(f"`{error.field}`{where}: {error}") from None
+
+
+def _without_placeholders(cells: Sequence[Any], name: str, notes: Notes) -> list[Any]:
+    marks = set(filter(is_placeholder, {cell for cell in cells if type(cell) is str}))
+    cells = list(cells)
+    for row, cell in enumerate(cells if marks else ()):
+        if type(cell) is str and cell in marks:
+            notes[row].append(f"{cell.strip()!r} in `{name}` counts as an empty cell")
+            cells[row] = ""
+    return cells
 
 
 def _texts(cells: Sequence[Any], name: str, table: Table) -> list[str]:
@@ -57,17 +91,17 @@ def _texts(cells: Sequence[Any], name: str, table: Table) -> list[str]:
 
 
 def _candidates(columns: list[Any], table: Table) -> list[list[str]]:
-    """Each row's candidates, from lists or from cells such as `write, pick up` and `write read`."""
+    """Each row's candidates, from lists or from cells such as `write, pick up`."""
     lists: list[list[str]] = [[] for _ in range(len(table))]
     for column in columns:
         for row, cell in enumerate(column):
             if isinstance(cell, str):
-                # With a column for each, a cell is one candidate, even "pick up".
-                is_list = len(columns) == 1 and not _CANDIDATE_BREAK.search(cell)
-                cell = cell.split() if is_list else _CANDIDATE_BREAK.split(cell)
+                cell = _CANDIDATE_BREAK.split(cell)
             try:
                 texts = _texts(cell if isinstance(cell, list) else [cell], "candidates", table)
             except CellError as error:
                 raise CellError(row, "candidates", f"Give a list of verbs. {error}") from None
-            lists[row] += filter(None, map(str.strip, texts))
+            lists[row] += (
+                text.strip() for text in texts if text.strip() and not is_placeholder(text)
+            )
     return lists

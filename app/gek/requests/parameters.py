@@ -123,7 +123,9 @@ class Parameters(BaseModel):
 
 
 class OfKnowledgeBase(Parameters):
-    kb: str | None = Field(default=None, description="The knowledge base: NAME or NAME@VERSION.")
+    kb: str | None = Field(
+        default=None, description="The knowledge base: NAME, NAME@NUMBER or NAME@HASH."
+    )
 
 
 class OfWords(OfKnowledgeBase):
@@ -155,7 +157,7 @@ class Tabular(OfWords):
 class Question(Tabular):
     """Takes a table and returns it with scores. `gek.questions.<name>` answers it."""
 
-    #: The scores that a terminal shows.
+    #: The scores that a terminal shows; with norms, their endings after each norm's name.
     headline: ClassVar[tuple[str, ...]] = ()
     #: Whether one item takes about a millisecond.
     is_quick: ClassVar[bool] = False

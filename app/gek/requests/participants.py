@@ -1,6 +1,6 @@
 """A table's fields as participants: the word in each role of each row."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping
 
 import numpy as np
 
@@ -22,15 +22,16 @@ def read_events(
     reader: WordReader,
     fields: Fields,
     roles: Mapping[str, Role],
-    needed: Sequence[Role],
+    may_lack_object: Container[int],
     answers: Answers,
 ) -> Iterator[tuple[list[Role], list[int], Ints]]:
-    """For each set of filled roles: its rows and their lexemes. A role not `needed` may be empty."""
+    """For each set of filled roles: its rows and their lexemes."""
     words = {name: reader.column(fields[name], role.pos) for name, role in roles.items()}
     if any(fields["sentence"]):
         _fill_from_sentences(kb, reader, fields, roles, words, answers)
     for name, role in roles.items():
-        answers.add_words(name, words[name], optional=role not in needed)
+        optional = {HEAD: (), DOBJ: may_lack_object}.get(role, range(answers.n_rows))
+        answers.add_words(name, words[name], optional)
     lexemes = np.column_stack([lexemes_of(words[name]) for name in roles])
     for present, rows, filled in by_roles(list(roles.values()), lexemes, answers.scorable()):
         if len(present) > 1:

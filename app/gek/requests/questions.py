@@ -100,8 +100,9 @@ class Comprehend(Scoring):
 
     The answer has a row for each word. Scores begin once the event has two participants.
 
-    >>> [step["role"] for step in gek.comprehend(words="agent=chef cut onion")]
-    ['nsubj', 'head', 'dobj']
+    >>> steps = gek.comprehend(words="agent=chef verb=cut patient=onion")
+    >>> [step["n_factors"] for step in steps]
+    [None, 1, 3]
     """
 
     name = "comprehend"
@@ -145,6 +146,7 @@ class Suggest(WithRoles):
         default=1, ge=0, description="By how many letters a pair may differ."
     )
     min_freq: int = Field(default=50, ge=1, description="The tokens that a proposed word needs.")
+    unique: bool = Field(default=False, description="Use no word twice in the whole table.")
     seed: int = Field(default=0, ge=0, description="The seed of the atypical fillers' draw.")
 
 
@@ -157,7 +159,7 @@ class Polarity(WithNorms):
     """
 
     name = "polarity"
-    headline = ("valence", "arousal", "imageability", "concreteness", "polarity")
+    headline = ("",)
     example: ClassVar = {"word": "holiday"}
 
     word: Required = None
@@ -170,7 +172,7 @@ class Shift(WithNorms):
     """
 
     name = "shift"
-    headline = ("valence_shift", "arousal_shift", "imageability_shift", "polarity_shift")
+    headline = ("_shift",)
     example: ClassVar = {"base": "look", "derived": "overlook"}
 
     base: Required = None

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from gek.errors import CellError, GekError
+from gek.errors import GekError
 from gek.model.roles import Role
 from gek.requests.answers import STATUSES
 from gek.requests.columns import Wanted, unused_roles
-from gek.requests.fields import made_long, read_fields
+from gek.requests.fields import placing_errors, read_fields
 from gek.requests.parameters import DEFAULT_K, Lookup, OfKnowledgeBase, Question, Scoring
-from gek.requests.questions import Shift
+from gek.requests.questions import CovertEvent, Shift
 from gek.scorers.models import MODELS
 from gek.scorers.scorer import Scorer
 from gek.settings import check_limit
@@ -25,6 +25,9 @@ from gek.store.library import Library
 from gek.tables.read import HeaderError
 from gek.tables.table import Table
 from gek_loaders.manifest import GEK_VERSION
+
+#: The formats in which a cell can hold a list.
+_NESTING = ("json", "frame")
 
 
 @dataclass
@@ -38,7 +41,7 @@ class Scored:
 
     def shaped_for(self, format: str) -> Table:
         """The table, with a row for each element of a ranking unless the format can nest."""
-        if format in ("json", "frame") or self.spread is None:
+        if format in _NESTING or self.spread is None:
             return self.table
         place, names = self.spread
         lists = [records or [{}] for records in self.table.columns[place]]
@@ -83,15 +86,22 @@ def _call(library: Library, asked: OfKnowledgeBase, *fields: Any) -> tuple[Versi
         return attempt()
 
 
-def answer(library: Library, asked: Question, data: bytes, is_json: bool = False) -> Scored:
-    """Reads a table in any format, and scores it."""
+def answer(
+    library: Library,
+    asked: Question,
+    data: bytes,
+    is_json: bool = False,
+    format: str | None = "json",
+) -> Scored:
+    """Reads a table in any format, and scores it for `format`, or with None for its own."""
     if isinstance(asked, Shift) and not data.strip():
         kb = library.open(asked.kb)
         table = _function(asked.name, "affix_pairs")(kb, asked)
         return score(library, asked.replace(kb=str(kb.version), input="lemmas"), table)
     if isinstance(asked, Shift) and (asked.prefix or asked.suffix):
         raise GekError("Give a table or an affix, not both.")
-    return score(library, asked, Wanted.by(asked).read(data, asked, is_json))
+    table = Wanted.by(asked).read(data, asked, is_json)
+    return score(library, asked, table, (format or table.dialect.format) in _NESTING)
 
 
 def table_columns(asked: Question, data: bytes) -> dict[str, Any]:
@@ -105,7 +115,7 @@ def table_columns(asked: Question, data: bytes) -> dict[str, Any]:
     return {"columns": [name for name in header if name.strip()], "fields": found}
 
 
-def score(library: Library, asked: Question, table: Table) -> Scored:
+def score(library: Library, asked: Question, table: Table, nests: bool = True) -> Scored:
     """Adds the question's answers to the table."""
     model, k = (asked.model, asked.k) if isinstance(asked, Scoring) else ("paper", None)
     if asked.explain:
@@ -113,12 +123,13 @@ def score(library: Library, asked: Question, table: Table) -> Scored:
     wanted = Wanted.by(asked)
     places = wanted.locate(table)
     notes = [f"the column {name!r} is not used" for name in unused_roles(table, places)]
-    table = made_long(table, places)
-    try:
-        version, answers = _call(library, asked, read_fields(table, wanted, places))
-    except CellError as error:
-        where = "" if table.dialect.is_single else f" in {table.place(error.row)}"
-        raise GekError(f"`{error.field}`{where}: {error}") from None
+    table, fields, of_rows = read_fields(table, wanted, places)
+    if isinstance(asked, CovertEvent) and not nests:  # Refuse before the work, and not after.
+        table.check_repeated(enumerate(len(one) or asked.k for one in fields["candidates"]))
+    with placing_errors(table):
+        version, answers = _call(library, asked, fields)
+    for row, source in enumerate(answers.source_rows or range(len(table))) if of_rows else ():
+        answers.flag(row, "ok", *of_rows.get(source, ()))
     if answers.source_rows is not None:
         table = table.take(answers.source_rows)
     table.notices += [f"{note}; `--also` or `--column` brings it in" for note in notes]

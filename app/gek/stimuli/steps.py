@@ -12,6 +12,7 @@ from gek.stimuli import sentences
 from gek.stimuli.roles import check_roles
 from gek.stimuli.words import Word, WordReader
 from gek.store.knowledge import KnowledgeBase
+from gek_loaders.languages import fold
 
 if TYPE_CHECKING:
     from gek_loaders.sentences import Mention, Sentence
@@ -54,9 +55,10 @@ def read_steps(
         if _is_sentence(c)
     ]
     parsed = sentences.parse(kb, texts) if texts else {}
+    prefixes = parsed
     if mode != "parse" and (missed := _missed_verbs(reader, spoken, needed, parsed)):
         again = sentences.parse(kb, missed.values())
-        parsed |= {text: again[longer] for text, longer in missed.items()}
+        prefixes = parsed | {text: again[longer] for text, longer in missed.items()}
     steps: list[Step] = []
     for row, cell in enumerate(fields["context"]):
         name = "context"
@@ -66,7 +68,7 @@ def read_steps(
             if row in listed:
                 steps += _listed_steps(kb, reader, row, listed[row], context)
             else:
-                readings = [parsed.get(text) for text in needed[row]]
+                readings = [prefixes.get(text) for text in needed[row]]
                 steps += _spoken_steps(reader, row, spoken[row], readings, context, mode == "free")
         except GekError as error:
             raise CellError(row, name, str(error)) from None
@@ -131,7 +133,7 @@ def _listed_steps(
         if unified is None:
             notes.append(f"{text!r} clashes with the event so far, so it opens a new one")
             participants, number = [], number + 1
-        if role or not reader.is_function_word(text):
+        if role or not reader.phrases.is_function_word(fold(text).strip()):
             is_repeat = role is not None and unified is not None and len(unified) == len(event)
             participants = (
                 participants if is_repeat else [*participants, Participant(position, word, role)]
@@ -148,7 +150,7 @@ def _texts_to_parse(kb: KnowledgeBase, words: Sequence[str], mode: str) -> list[
     """
     if mode == "parse":
         return [" ".join(words)] * len(words)
-    closed = kb.language.articles | kb.language.noun_phrase_ends
+    closed = kb.language.articles | kb.language.noun_phrase_ends | kb.language.conjunctions
     prefixes = (" ".join(words[: n + 1]).rstrip(",;:") for n in range(len(words)))
     return [
         "" if word.lower() in closed else prefix + "." * (prefix[-1:] not in ".!?")
@@ -170,7 +172,9 @@ def _missed_verbs(
         text: f"{text.rstrip('.!?')} {reader.language.dummy_object}."
         for row, words in spoken.items()
         for word, text in zip(words, needed[row], strict=True)
-        if text and not parsed[text].events and reader.is_mostly_a_verb(word.rstrip(".!?,;:"))
+        if text
+        and not parsed[text].events
+        and reader.phrases.is_mostly_a_verb(fold(word).rstrip(".!?,;:"))
     }
 
 

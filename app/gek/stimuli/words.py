@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -10,19 +9,17 @@ import numpy as np
 from gek.errors import GekError
 from gek.model.arrays import Ints
 from gek.settings import check_limit
+from gek.stimuli.phrases import STRAY_SHARE, Phrases
+from gek.stimuli.spelling import near_spellings
 from gek.store.knowledge import KnowledgeBase
 from gek.store.lexicon import CLASS_OF, EVENT_CLASSES, NO_LEXEME, Analysis
 from gek_loaders.languages import fold
 from gek_loaders.tags import pos_named
 
-#: A reading with a smaller share of a form's tokens is a lemmatiser's slip.
-_STRAY_SHARE = 0.05
 #: So many inflected tokens show a verb of its own, unless they are a tiny share of the form's.
 _ENOUGH_INFLECTED, _TINY_SHARE = 10, 0.002
-#: Looking for near spellings is slow, so one table gets them for this many words.
-_MAX_SPELLING_SEARCHES = 100
 _POS_SUFFIX = re.compile(r"(.+)-([nvar])")
-_PHRASE_BREAK = re.compile(r"[ _-]+")
+_SPACES, _HYPHENS = re.compile(r"[^ _]+"), re.compile(r"[^-]+")
 _SHORTEST_PART = 3
 _EDGE_PUNCTUATION = ".,;:!?\"'"
 
@@ -56,7 +53,7 @@ class WordReader:
         self.lexicon, self.language, self.mode = kb.lexicon, kb.language, mode
         self._splits_compounds = splits_compounds
         self._min_count = kb.version.options["min_word_count"]
-        self._searches_left = _MAX_SPELLING_SEARCHES
+        self.phrases, self._kb = Phrases(kb.lexicon, kb.language), kb
         self._seen: dict[tuple[str, str], Word] = {}
         self._plain = kb.derived(_plain_words, self.mode)
 
@@ -75,18 +72,21 @@ class WordReader:
     def read_any(self, text: str, classes: str = EVENT_CLASSES) -> Word:
         """The word in the class that its suffix or article shows, or else its commonest."""
         folded = fold(text).strip()
-        first, _, rest = folded.partition(" ")
+        words = _SPACES.findall(folded)
         if (suffix := _POS_SUFFIX.fullmatch(folded)) and suffix[2] in classes:
             return self.read(text, suffix[2])
-        if rest and first in self.language.articles:
+        if len(words) > 1 and words[0] in self.language.articles:
             return self.read(text, "n")
+        if len(words) > 1 and self.phrases.is_verb_phrase(words):
+            return self.read(text, "v")
         analyses = self.lexicon.analyses(folded)
-        tokens = _tokens_by_class(analyses)
-        order = sorted(classes, key=lambda pos: -tokens.get(CLASS_OF[pos], 0))
+        order = sorted(classes, key=lambda pos: -self.lexicon.share(folded, CLASS_OF[pos]))
         known = [pos for pos in order if self._single(folded, analyses, pos, self.mode)]
         if self.mode == "lemmas":
             known.sort(key=lambda pos: self.lexicon.find(folded, pos) == NO_LEXEME)
         word = self.read(text, (known or order)[0])
+        if word.status == "unknown_word" and len(words) == 1:
+            return self._unknown(text.strip(), folded, classes)
         others = [self.read(text, pos) for pos in known[1:]]
         if names := " and ".join(
             self.lexicon.name(other.lexeme) for other in others if other.lemma
@@ -105,16 +105,6 @@ class WordReader:
         )
         return word._replace(status="unknown_word") if word.is_absent else word
 
-    def is_function_word(self, text: str) -> bool:
-        """Whether the corpus has it, but seldom as a noun, verb, name or pronoun."""
-        tokens = _tokens_by_class(self.lexicon.analyses(text := fold(text).strip()))
-        others = sum(tokens.get(name, 0) for name in ("other", "auxiliary", "adjective", "adverb"))
-        return text in self.language.articles or others > (1 - _STRAY_SHARE) * sum(tokens.values())
-
-    def is_mostly_a_verb(self, text: str) -> bool:
-        tokens = _tokens_by_class(self.lexicon.analyses(fold(text)))
-        return 2 * tokens.get("verb", 0) > sum(tokens.values())
-
     def word(self, lexeme: int, status: str = "ok", note: str = "") -> Word:
         lemma, tokens = self.lexicon.lemmas[lexeme], self.lexicon.tokens.item(lexeme)
         return Word(status, note, lexeme, lemma, tokens)
@@ -122,6 +112,8 @@ class WordReader:
     def _read(self, typed: str, pos: str) -> Word:
         if not typed:
             return EMPTY
+        if not any(map(str.isalpha, _POS_SUFFIX.sub(r"\1", typed))):
+            return Word("unknown_word", f"{typed!r} is no word")
         text, mode = fold(typed), self.mode
         first, _, rest = text.partition(" ")
         markers = self.language.articles if pos == "n" else (self.language.infinitive_marker,)
@@ -134,24 +126,23 @@ class WordReader:
         elif is_marked and pos == "v":
             mode = "lemmas"
         analyses = self.lexicon.analyses(text)
-        if pos == "n" and not is_marked and (other := self._not_a_noun(typed, text, analyses)):
+        if pos == "n" and not is_marked and (other := self._not_a_noun(typed, text)):
             return other
         if word := self._single(text, analyses, pos, mode):
             return word
         if (bare := typed.strip(_EDGE_PUNCTUATION)) and bare != typed:
             return self.read(bare, pos)
-        return self._by_head(typed, text, pos, mode) or self._unknown(typed, text, analyses, pos)
+        return self._by_head(typed, text, pos, mode) or self._unknown(typed, text, pos)
 
-    def _not_a_noun(self, typed: str, text: str, analyses: list[Analysis]) -> Word | None:
-        tokens = _tokens_by_class(analyses)
-        if text in self.language.pronouns or tokens.get("pronoun", 0) > tokens.get("noun", 0):
+    def _not_a_noun(self, typed: str, text: str) -> Word | None:
+        share = self.lexicon.share
+        if text in self.language.pronouns or share(text, "pronoun") > share(text, "noun"):
             return Word("pronoun", f"{typed!r} is a pronoun")
         # Where every noun has a capital, only the corpus can show that a word is a name.
-        share = Fraction(9, 10) if self.language.capitalises_nouns else Fraction(1, 3)
-        n_names = tokens.get("name", 0)
-        if not (typed[0].isupper() and n_names and n_names >= share * sum(tokens.values())):
+        least = 0.9 if self.language.capitalises_nouns else 1 / 3
+        if not (typed[0].isupper() and share(text, "name") >= least):
             return None
-        if self._single(text, analyses, "n", self.mode):
+        if self._single(text, self.lexicon.analyses(text), "n", self.mode):
             repair = f"write '{text}-n' for the noun, or a pronoun for the name"
             return Word("ambiguous", f"{typed!r} is both a name and a noun: {repair}")
         return Word("name", f"{typed!r} is a name")
@@ -161,6 +152,12 @@ class WordReader:
         word_class = CLASS_OF[pos]
         analyses = [r for r in analyses if r.word_class == word_class and r.lexeme != NO_LEXEME]
         itself = self.lexicon.find(text, pos)
+        if pos == "v" and (ending := self.language.infinitive_ending):
+            # A lemma that is no infinitive is a form that the lemmatiser did not know.
+            analyses = [a for a in analyses if self.lexicon.lemmas[a.lexeme].endswith(ending)]
+            if itself == NO_LEXEME or not text.endswith(ending):
+                word = self.word(analyses[0].lexeme) if analyses else self._by_dictionary(text)
+                return word or (self.word(itself) if itself != NO_LEXEME else None)
         if itself != NO_LEXEME and (mode == "lemmas" or not analyses):
             return self.word(itself)
         if not analyses:
@@ -175,95 +172,96 @@ class WordReader:
             )
         return self.word(analyses[0].lexeme)
 
+    def _by_dictionary(self, text: str) -> Word | None:
+        """The verb of a form that the corpus cannot explain: `schloss ab` is abschließen."""
+        import simplemma
+
+        verb, *particles = text.split() or [""]
+        if len(particles) > 1 or not verb:
+            return None
+        particle, code = "".join(particles), self.language.code
+        lemmas = (
+            simplemma.lemmatize(particle + verb, code),
+            particle + simplemma.lemmatize(verb, code),
+        )
+        lexemes = (
+            self.lexicon.find(lemma, "v")
+            for lemma in lemmas
+            if lemma.endswith(self.language.infinitive_ending)
+        )
+        return next((self.word(lexeme) for lexeme in lexemes if lexeme != NO_LEXEME), None)
+
     def _rival(self, itself: int, analyses: list[Analysis]) -> int | None:
         """The other verb that a base is a form of (found: find), if neither reading is a slip."""
         total = sum(analysis.tokens for analysis in analyses)
         other = next((analysis for analysis in analyses if analysis.lexeme != itself), None)
-        if other is None or other.tokens < _STRAY_SHARE * total:
+        if other is None or other.tokens < STRAY_SHARE * total:
             return None
         uninflected = sum(analysis.tokens for analysis in analyses if analysis.lexeme == itself)
         inflected = self.lexicon.tokens[itself] - uninflected
-        enough = max(min(_ENOUGH_INFLECTED, _STRAY_SHARE * total), _TINY_SHARE * total)
+        enough = max(min(_ENOUGH_INFLECTED, STRAY_SHARE * total), _TINY_SHARE * total)
         return other.lexeme if inflected >= enough else None
 
     def _by_head(self, typed: str, text: str, pos: str, mode: str) -> Word | None:
         """A phrase by its head: ice cream by cream, cup of tea by cup, was picking up by pick."""
-        parts = [part for part in _PHRASE_BREAK.split(text) if part]
-        if len(parts) < 2 and pos == "n" and self._splits_compounds:
-            parts = self._compound(text, mode)
-        if len(parts) < 2:
-            return None
-        if pos != "v":
-            ends = (
-                i for i, part in enumerate(parts) if i and part in self.language.noun_phrase_ends
-            )
-            head = parts[next(ends, len(parts)) - 1]
-            written = next((w for w in _PHRASE_BREAK.split(typed) if fold(w) == head), head)
-            other = self._not_a_noun(written, head, self.lexicon.analyses(head))
-            if other and other.is_absent and text == fold(typed):
-                return other._replace(note=f"{typed!r} is a {other.status}")
+        has_spaces = len(_SPACES.findall(text)) > 1
+        words = (_SPACES if has_spaces else _HYPHENS).findall(text)
+        if len(words) < 2:
+            is_split = pos == "n" and self._splits_compounds
+            return self._standing_in(self._compound_head(text, mode), typed) if is_split else None
+        if pos == "v":
+            head = self.phrases.verb_head(words if has_spaces else words[::-1])
+        elif (at := self.phrases.noun_head(words)) is None:
+            return Word("unknown_word", f"{typed!r} has no clear head: write that word alone")
         else:
-            head = self._verb_of(parts if " " in text or "_" in text else parts[::-1])
+            head = words[at]
+            written = {fold(word): word for word in _SPACES.findall(typed)}.get
+            is_bare, before = text == fold(typed), words[at - 1]
+            other = self._not_a_noun(written(head, head), head) if is_bare else None
+            if at and self.phrases.is_name(written(before, before), written(head, head)):
+                other = Word("name")
+            if other and other.status != "ambiguous":
+                return other._replace(note=f"{typed!r} is a {other.status}")
+            if pos == "n" and self.phrases.is_function_word(head):
+                return None
         word = self._single(head, self.lexicon.analyses(head), pos, mode)
+        if word is None and has_spaces:
+            word = self._by_head(head, head, pos, mode)
+        return self._standing_in(word, typed)
+
+    def _standing_in(self, word: Word | None, typed: str) -> Word | None:
         if word is None or word.lemma is None:
             return word
         return word._replace(status="approximated", note=f"{word.lemma!r} stands in for {typed!r}")
 
-    def _compound(self, text: str, mode: str) -> list[str]:
-        """A word as a known word and a noun: druglord as drug and lord. The longest noun wins."""
+    def _compound_head(self, text: str, mode: str) -> Word | None:
+        """The longest noun that follows a known word: lord in druglord.
+
+        One that is spelt nearly as a known noun is likelier a slip: sandwitch is no witch.
+        """
+        analyses = self.lexicon.analyses
         for cut in range(_SHORTEST_PART, len(text) - _SHORTEST_PART):
             front, noun = text[:cut], text[cut:]
-            is_word = any(
-                r.lexeme != NO_LEXEME
-                for f in (front, front.removesuffix("s"))
-                for r in self.lexicon.analyses(f)
-            )
-            if is_word and self._single(noun, self.lexicon.analyses(noun), "n", mode):
-                return [front, noun]
-        return []
+            fronts = (*analyses(front), *analyses(front.removesuffix("s")))
+            is_word = any(one.lexeme != NO_LEXEME for one in fronts)
+            if is_word and (head := self._single(noun, analyses(noun), "n", mode)):
+                spellings = {text, text.removesuffix("s")}
+                return None if any(near_spellings(self._kb, s, "n") for s in spellings) else head
+        return None
 
-    def _verb_of(self, parts: list[str]) -> str:
-        """The first word that can be a verb and not an auxiliary; failing that, the first."""
-        for part in parts:
-            tokens = _tokens_by_class(self.lexicon.analyses(part))
-            if (
-                tokens.get("verb", 0)
-                > _STRAY_SHARE * sum(tokens.values())
-                > tokens.get("auxiliary", 0)
-            ):
-                return part
-        return parts[0]
-
-    def _unknown(self, typed: str, text: str, analyses: list[Analysis], pos: str) -> Word:
-        word_class = CLASS_OF[pos]
-        note = f"{typed!r} is not among this knowledge base's {word_class}s"
-        if seen := _tokens_by_class(analyses).get(word_class):
+    def _unknown(self, typed: str, text: str, classes: str) -> Word:
+        names = [CLASS_OF[pos] for pos in classes]
+        kinds = "s or ".join(names) + "s" if len(names) < len(CLASS_OF) else "words"
+        note = f"{typed!r} is not among this knowledge base's {kinds}"
+        analyses = self.lexicon.analyses(text)
+        seen = max(sum(a.tokens for a in analyses if a.word_class == name) for name in names)
+        if 0 < seen < self._min_count:
             note += f" ({seen} of the {self._min_count} tokens needed)"
-        if self._searches_left:
-            from rapidfuzz import distance, process
-
-            self._searches_left -= 1
-            span = self.lexicon.span(pos)
-            near = process.extract(
-                text,
-                self.lexicon.lemmas[span.start : span.stop],
-                scorer=distance.OSA.distance,
-                score_cutoff=min(2, len(text) // 3),
-                limit=None,
-            )
-            near.sort(key=lambda match: (match[1], -self.lexicon.tokens[span.start + match[2]]))
-            if near:
-                note += f": did you mean {' or '.join(repr(match[0]) for match in near[:3])}?"
+        if near := [lemma for lemma in near_spellings(self._kb, text, classes) if lemma != text]:
+            note += f": did you mean {' or '.join(map(repr, near[:3]))}?"
         return Word("unknown_word", note)
 
 
 def _plain_words(kb: KnowledgeBase, mode: str) -> dict[str, dict[str, Word]]:
     """By class, the forms of the corpus that any request has read so far."""
     return {pos: {} for pos in CLASS_OF}
-
-
-def _tokens_by_class(analyses: list[Analysis]) -> dict[str, int]:
-    tokens: dict[str, int] = {}
-    for word_class, _, count in analyses:
-        tokens[word_class] = tokens.get(word_class, 0) + count
-    return tokens

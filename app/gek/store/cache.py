@@ -1,6 +1,6 @@
 """Arrays read from an immutable version, kept on disk and mapped into memory.
 
-Processes share the pages, and a file can be deleted at any time: it is made again.
+Processes share the pages, and a file that is deleted or damaged is made again.
 A mapping holds its file open, so all the arrays of one object share a file.
 """
 
@@ -8,6 +8,8 @@ import math
 import mmap
 import os
 import tempfile
+import threading
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import fields
@@ -15,52 +17,89 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
+import xxhash
 from numpy.lib import format as npy
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
 #: Raise this when the meaning of a cached array changes.
-LAYOUT = 2
+LAYOUT = 3
+_CHECKSUM_BYTES = 8
 _ALIGNMENT = 64
 
 Arrays = TypeVar("Arrays", bound="DataclassInstance")
 
 
-def cached(path: Path, kind: type[Arrays], make: Callable[[], Arrays]) -> Arrays:
-    """A dataclass of arrays from `path`. If it is absent or cut short, `make` supplies it."""
-    path = path.with_name(f"{path.name}.{LAYOUT}")
-    with suppress(OSError, ValueError):
-        return _read(path, kind)
-    made = make()
-    with suppress(OSError):  # With no room for a cache, answers come from memory.
-        _write(path, made)
-        return _read(path, kind)
-    return made
+class Cache:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        #: The files whose checksums were right, as they stood then.
+        self._checked: dict[Path, tuple[int, ...]] = {}
+        self._making: dict[str, threading.Lock] = defaultdict(threading.Lock)
+
+    def get(self, name: str, kind: type[Arrays], make: Callable[[], Arrays]) -> Arrays:
+        """A dataclass of arrays from its file. If that is absent or damaged, `make` supplies it."""
+        path = self._folder / f"{name}.{LAYOUT}"
+        with self._making[name]:
+            with suppress(OSError, ValueError):
+                return self._read(path, kind)
+            made = make()
+            with suppress(
+                OSError, ValueError
+            ):  # With no room for a cache, answers come from memory.
+                _write(path, made)
+                return self._read(path, kind)
+            return made
+
+    def is_unchanged(self) -> bool:
+        """A mapping shows whatever is written to its file, also long after it was checked."""
+        try:
+            return all(_state(path.stat()) == state for path, state in list(self._checked.items()))
+        except OSError:
+            return False
+
+    def _read(self, path: Path, kind: type[Arrays]) -> Arrays:
+        arrays = []
+        with path.open("rb") as file:
+            state = _state(os.fstat(file.fileno()))
+            mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            if self._checked.get(path) != state:
+                content = memoryview(mapped)
+                if _checksum(path, content[:-_CHECKSUM_BYTES]) != content[-_CHECKSUM_BYTES:]:
+                    raise ValueError(path)
+                self._checked[path] = state
+            for _field in fields(kind):
+                npy.read_magic(file)
+                shape, _, dtype = npy.read_array_header_1_0(file)
+                arrays.append(
+                    np.frombuffer(mapped, dtype, math.prod(shape), file.tell()).reshape(shape)
+                )
+                file.seek(arrays[-1].nbytes + -arrays[-1].nbytes % _ALIGNMENT, os.SEEK_CUR)
+        return kind(*arrays)
 
 
-def _read(path: Path, kind: type[Arrays]) -> Arrays:
-    arrays = []
-    with path.open("rb") as file:
-        mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        for _field in fields(kind):
-            npy.read_magic(file)
-            shape, _, dtype = npy.read_array_header_1_0(file)
-            arrays.append(
-                np.frombuffer(mapped, dtype, math.prod(shape), file.tell()).reshape(shape)
-            )
-            file.seek(arrays[-1].nbytes + -arrays[-1].nbytes % _ALIGNMENT, os.SEEK_CUR)
-    return kind(*arrays)
+def _state(status: os.stat_result) -> tuple[int, ...]:
+    return status.st_ino, status.st_size, status.st_ctime_ns
+
+
+def _checksum(path: Path, content: memoryview) -> bytes:
+    """It covers the name too, so that no file passes for another."""
+    return xxhash.xxh3_64_digest(
+        content, xxhash.xxh3_64_intdigest("/".join(path.parts[-2:]).encode())
+    )
 
 
 def _write(path: Path, arrays: "DataclassInstance") -> None:
     path.parent.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     path.parent.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        with (draft := Path(folder, "draft")).open("wb") as file:
+        with (draft := Path(folder, "draft")).open("w+b") as file:
             for field in fields(arrays):
                 npy.write_array(file, np.ascontiguousarray(getattr(arrays, field.name)), (1, 0))
                 file.write(bytes(-file.tell() % _ALIGNMENT))
             file.flush()
-            os.fsync(file.fileno())
+            file.write(_checksum(path, memoryview(mmap.mmap(file.fileno(), 0))))
         draft.replace(path)
+    for layout in range(LAYOUT):
+        path.with_suffix(f".{layout}").unlink(missing_ok=True)

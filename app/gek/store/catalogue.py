@@ -2,28 +2,23 @@
 
 import re
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from gek.errors import GekError, NotFoundError
+from gek.errors import GekError, NotFoundError, UnavailableError
 from gek.store.database import Database, DroppedError
 
 STARTER = "starter"
+#: A shipped starter has the same number on every machine. The last is this release's.
+SHIPPED = {"89fda0e8134e6e4a": 1, "7d6f84e8d12fb5a3": 2}
+#: What users publish under the starter's name is numbered from here.
+FIRST_OWN_STARTER = 101
 _NAME = r"\w[\w.-]{0,62}"
-_REFERENCE = re.compile(rf"({_NAME})(?:@([0-9]{{1,9}}))?")
+_REFERENCE = re.compile(rf"({_NAME})(?:@(?:([0-9a-fA-F]{{8,64}})|([0-9]{{1,7}})))?")
 _COLUMNS = "id, name, number, kb_hash, manifest, sizes, published"
-_RESOLVE = """
-    SELECT wanted.name, wanted.number, found.id, found.number, found.kb_hash
-    FROM ({}) AS wanted (name, number)
-    LEFT JOIN gek.versions AS found
-        ON found.name = wanted.name AND found.number = coalesce(wanted.number, found.number)
-    ORDER BY found.number DESC LIMIT 1"""
-_RESOLVE_NAMED = _RESOLVE.format("SELECT %s::text, %s::int")
-_RESOLVE_DEFAULT = _RESOLVE.format(
-    f"SELECT coalesce(min(name), '{STARTER}'), min(number) FROM gek.default_kb"
-)
 
 
 @dataclass(frozen=True)
@@ -38,6 +33,11 @@ class Version:
 
     def __str__(self) -> str:
         return f"{self.name}@{self.number}"
+
+    @property
+    def pin(self) -> str:
+        """What names this content on any machine."""
+        return f"{self.name}@{self.kb_hash}"
 
     @property
     def schema(self) -> str:
@@ -103,28 +103,70 @@ def check_name(name: str) -> None:
         )
 
 
-def _parse(reference: str) -> tuple[str, int | None]:
+def _parse(reference: str) -> tuple[str, str | None, int | None]:
+    """The name, and the start of a hash or else a number."""
     if not (match := _REFERENCE.fullmatch(reference)):
-        raise GekError(f"kb: {reference[:80]!r} is not a name such as `news` or `news@3`.")
-    return match[1], int(match[2]) if match[2] else None
+        raise GekError(
+            f"`--kb`: {reference[:80]!r} is not of the form news, news@3, or news@7d6f84e8 with 8 "
+            "or more digits of the hash."
+        )
+    return match[1], match[2] and match[2].lower(), int(match[3]) if match[3] else None
 
 
 def resolve(database: Database, reference: str | None) -> Identity:
-    """The version that a name means now. With no name, that of the default."""
-    if reference := reference or database.settings.default_kb:
-        name, number, *found = database.read(_RESOLVE_NAMED, _parse(reference))[0]
-    else:
-        name, number, *found = database.read(_RESOLVE_DEFAULT)[0]
-    if found[0] is not None:
-        return Identity(name, *found)
-    every = list_versions(database)
-    if name == STARTER and not any(version.name == STARTER for version in every):
-        raise NoStarterError("The starter is not published yet. Run `gek kb show starter` once.")
-    wanted = name if number is None else f"{name}@{number}"
-    raise NotFoundError(
-        f"There is no knowledge base {wanted}. Choose from: {', '.join(map(str, every)) or STARTER}"
-        + (". `gek load` makes one." if reference else ". `gek kb default NAME` sets the default.")
+    """The version that a reference means now. With none, that of the default."""
+    rows = database.read(
+        """SELECT name, id, number, kb_hash, default_number, (SELECT name FROM gek.default_kb)
+        FROM gek.names LEFT JOIN gek.versions USING (name) ORDER BY number DESC"""
     )
+    every = [Identity(*row[:4]) for row in rows if row[1] is not None]
+    default = database.settings.default_kb or (rows and rows[0][5]) or STARTER
+    name, digits, number = _parse(reference or default)
+    named = [one for one in every if one.name == name]
+    if not reference and not digits and number is None:
+        number = next((row[4] for row in rows if row[0] == name), None)
+        named = [v for v in named if number or name != STARTER or v.number < FIRST_OWN_STARTER]
+    for one in [*named, *every] if digits else named:  # Content is the same under any name.
+        if one.kb_hash.startswith(digits or "") and number in (None, one.number):
+            return one
+    raise _absent(name, digits, number, every, is_default=not reference)
+
+
+def _absent(
+    name: str, digits: str | None, number: int | None, every: list[Identity], is_default: bool
+) -> NotFoundError:
+    *_, (shipped_hash, shipped) = SHIPPED.items()
+    wanted = name if digits is None and number is None else f"{name}@{digits or number}"
+    if name == STARTER and shipped_hash.startswith(digits or "") and number in (None, shipped):
+        # Published unasked beside an earlier starter, it would change what `starter` means.
+        newest = next((one.number for one in every if one.name == STARTER), FIRST_OWN_STARTER)
+        kind = NoStarterError if newest >= FIRST_OWN_STARTER else NotFoundError
+        return kind(
+            f"{wanted} ships with this gek, but is not published here. Run `gek kb starter`."
+        )
+    repair = "`gek kb default NAME` sets the default" if is_default else "`gek load` makes one"
+    if digits or name == STARTER:
+        repair = (
+            f"Run `gek export {wanted} -o FILE` on a machine that has it, and then here "
+            f"`gek import FILE --kb {name}`. A number means other content on another machine, so "
+            f"pin by hash; this gek's starter is {STARTER}@{shipped_hash[:8]}"
+        )
+    choices = ", ".join(sorted(f"{one.name}@{one.number}" for one in every)) or STARTER
+    return NotFoundError(f"There is no knowledge base {wanted}. Choose from: {choices}. {repair}.")
+
+
+def pin_default(database: Database) -> None:
+    """From its first use, a default stays at its version until `gek kb default` moves it."""
+    found = resolve(database, None)
+    if database.read("SELECT default_number FROM gek.names WHERE name = %s", [found.name]) == [
+        (None,)
+    ]:
+        with suppress(UnavailableError):  # A role that may only read cannot load either.
+            database.read(
+                """UPDATE gek.names SET default_number = coalesce(default_number, %s)
+                WHERE name = %s RETURNING name""",
+                [found.number, found.name],
+            )
 
 
 def get_version(database: Database, version_id: int) -> Version:
@@ -153,7 +195,9 @@ def describe_versions(database: Database) -> list[dict[str, Any]]:
 def versions_named(database: Database, reference: str) -> list[Version]:
     """One version, or every version of a bare name."""
     newest = find_version(database, reference)
-    if _parse(reference)[1] is not None:
+    if newest.name != _parse(reference)[0]:
+        raise NotFoundError(f"That content is here as {newest} alone.")
+    if "@" in reference:
         return [newest]
     return [version for version in list_versions(database) if version.name == newest.name]
 
@@ -165,14 +209,17 @@ def export(database: Database, version: Version, target: IO[bytes]) -> None:
         target.write(database.read(query, [part])[0][0])
 
 
-def set_default(database: Database, reference: str) -> None:
-    from gek.store.schema import default_kb
+def set_default(database: Database, reference: str) -> Version:
+    from gek.store.schema import default_kb, names
 
-    resolve(database, reference)
-    name, number = _parse(reference)
+    version = find_version(database, reference)
     with database.transaction() as connection:
         connection.execute(default_kb.delete())
-        connection.execute(default_kb.insert().values(only_row=True, name=name, number=number))
+        connection.execute(default_kb.insert().values(only_row=True, name=version.name))
+        connection.execute(
+            names.update().where(names.c.name == version.name).values(default_number=version.number)
+        )
+    return version
 
 
 def drop(database: Database, doomed: list[Version]) -> None:
@@ -185,6 +232,15 @@ def drop(database: Database, doomed: list[Version]) -> None:
         for version in doomed:
             connection.execute(versions.delete().where(versions.c.id == version.id))
             connection.execute(DropSchema(version.schema, cascade=True, if_exists=True))
+        connection.exec_driver_sql(  # With no starter left, the shipped one is the default again.
+            f"""UPDATE gek.names SET default_number = NULL WHERE name = '{STARTER}'
+            AND name NOT IN (SELECT name FROM gek.versions)"""
+        )
+    clear_caches(database, doomed)
+
+
+def clear_caches(database: Database, doomed: list[Version]) -> None:
+    """Removes the caches of dropped versions, unless another has the same content."""
     still_used = {version.kb_hash for version in list_versions(database)}
     for kb_hash in {version.kb_hash for version in doomed} - still_used:
         shutil.rmtree(cache_folder(database, kb_hash), ignore_errors=True)

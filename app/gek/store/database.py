@@ -1,14 +1,14 @@
 """The connection to Postgres, with its schema up to date and its failures put plainly."""
 
+import os
 import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import psycopg
-import sqlalchemy as sa
 from psycopg.conninfo import conninfo_to_dict
 
 import gek_migrations
@@ -16,10 +16,19 @@ from gek.errors import GekError, NotFoundError, UnavailableError
 from gek.settings import Settings
 from gek.store import server
 
+if TYPE_CHECKING:
+    import sqlalchemy as sa
+
 _MIGRATIONS = Path(gek_migrations.__file__).parent
 _MIGRATION_LOCK = 0x67656B
 _CONNECT_SECONDS = 5
 _RECOVERY_SECONDS = 60
+_MAX_READERS = 16
+#: A role's timeouts are for queries that people type, and would kill a load. The last is from 17.
+_TIMEOUTS = """SELECT set_config('statement_timeout', %s, true), set_config('lock_timeout', '0', true),
+    set_config('idle_in_transaction_session_timeout', '0', true),
+    CASE WHEN current_setting('transaction_timeout', true) IS NOT NULL
+    THEN set_config('transaction_timeout', '0', true) END"""
 
 
 class DroppedError(NotFoundError):
@@ -30,22 +39,18 @@ class DroppedError(NotFoundError):
 
 
 class Database:
-    """Connects on first use. With no URL set, that starts the private server."""
+    """Connects on first use. With no URL set, that starts the private server.
+
+    On any other server, nothing outlasts a transaction, so that a pooler may stand in between.
+    """
 
     def __init__(self, settings: Settings, timed: bool = False) -> None:
         """`timed` limits the time of each statement, as the service does."""
-        self.settings, self._timed = settings, timed
+        self.settings = settings
+        self._timeout = str(1000 * settings.max_statement_seconds * timed)
         self.server = None if settings.database_url else server.PrivateServer(settings.data_dir)
-        self.engine = sa.create_engine(
-            "postgresql+psycopg://",
-            creator=self.connect,
-            isolation_level="AUTOCOMMIT",
-            pool_size=8,
-            max_overflow=40,
-            pool_use_lifo=True,
-            pool_reset_on_return=None,
-            use_native_hstore=False,
-        )
+        self._idle: dict[int, list[psycopg.Connection[Any]]] = {}  # By process, for one that forks.
+        self._readers = threading.Semaphore(_MAX_READERS)
         self._has_connected = False
         self._is_migrated = False
         self._migrating = threading.Lock()
@@ -53,18 +58,18 @@ class Database:
     def connect(self) -> psycopg.Connection[Any]:
         """A new connection outside the pool."""
         connection = self._connect_privately(self.server) if self.server else self._connect_by_url()
-        if self._timed:
-            connection.execute(
-                f"SET statement_timeout = {1000 * self.settings.max_statement_seconds}"
-            )
         self._has_connected = True
         return connection
+
+    def close(self) -> None:
+        for connection in self._idle.pop(os.getpid(), ()):
+            connection.close()
 
     def _connect_by_url(self) -> psycopg.Connection[Any]:
         assert self.settings.database_url
         url = self.settings.database_url.get_secret_value().replace("+psycopg://", "://", 1)
         try:
-            parameters = {
+            parameters: dict[str, Any] = {
                 "connect_timeout": _CONNECT_SECONDS,
                 "tcp_user_timeout": 30_000,
             } | conninfo_to_dict(url)
@@ -75,7 +80,9 @@ class Database:
             ) from None
         if "@" in str(parameters.get("host")) + str(parameters.get("dbname")):
             raise UnavailableError("GEK_DATABASE_URL: write @ as %40 and / as %2F in the password.")
-        return psycopg.connect(autocommit=True, client_encoding="utf8", **parameters)  # type: ignore[arg-type]
+        return psycopg.connect(
+            autocommit=True, prepare_threshold=None, client_encoding="utf8", **parameters
+        )
 
     def _connect_privately(self, private: server.PrivateServer) -> psycopg.Connection[Any]:
         """Starts a server that crashed or is wanted for the first time, not one stopped since."""
@@ -88,6 +95,7 @@ class Database:
                         f"port={server.PORT} user={server.USER} dbname={server.DATABASE} "
                         "hostaddr='' sslmode=disable client_encoding=utf8",
                         host=socket,
+                        options=f"-c statement_timeout={self._timeout}",
                         autocommit=True,
                     )
                     if leftovers:
@@ -110,44 +118,60 @@ class Database:
             except psycopg.OperationalError as error:
                 if isinstance(error, psycopg.errors.QueryCanceled):
                     raise
-                self.engine.dispose()  # The pool's connections may date from before a restart.
+                self.close()  # The idle connections may date from before a restart.
                 return self._read(query, parameters)
 
     def _read(self, query: str, parameters: Sequence[Any]) -> list[tuple[Any, ...]]:
-        pooled = self.engine.raw_connection()
-        connection: Any = pooled.driver_connection
-        try:
-            return list(connection.execute(query, parameters, prepare=True, binary=True).fetchall())
-        finally:
-            if connection.closed:
-                pooled.invalidate()
-            pooled.close()
+        with self._readers:
+            idle = self._idle.setdefault(os.getpid(), [])
+            try:
+                connection = idle.pop()
+            except IndexError:
+                connection = self.connect()
+            try:
+                if self.server:
+                    return connection.execute(
+                        query, parameters, prepare=True, binary=True
+                    ).fetchall()
+                with connection.pipeline():  # One round trip, and one transaction.
+                    connection.execute(_TIMEOUTS, [self._timeout])
+                    cursor = connection.execute(query, parameters, binary=True)
+                return cursor.fetchall()
+            finally:
+                if connection.info.transaction_status == psycopg.pq.TransactionStatus.IDLE:
+                    idle.append(connection)
 
     @contextmanager
-    def transaction(self) -> Iterator[sa.Connection]:
+    def transaction(self, isolation: str = "READ COMMITTED") -> Iterator["sa.Connection"]:
         with self._explained():
             self._migrate()
-            with self._begin() as connection:
+            with self._begin(isolation) as connection:
                 yield connection
 
     @contextmanager
-    def _begin(self) -> Iterator[sa.Connection]:
-        with self.engine.connect() as connection:
-            connection.execution_options(isolation_level="READ COMMITTED")
-            with connection.begin():
-                yield connection
+    def _begin(self, isolation: str = "READ COMMITTED") -> Iterator["sa.Connection"]:
+        """On a new connection: an idle one may have been closed while a corpus was counted."""
+        import sqlalchemy as sa
+
+        engine = sa.create_engine(
+            "postgresql+psycopg://",
+            creator=self.connect,
+            poolclass=sa.NullPool,
+            isolation_level=isolation,
+            use_native_hstore=False,
+        )
+        with engine.begin() as connection:
+            connection.exec_driver_sql(_TIMEOUTS, ("0",))
+            yield connection
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (sa.exc.DBAPIError, psycopg.Error) as error:
-            cause = error.orig if isinstance(error, sa.exc.DBAPIError) else error
-            if explained := _explain(cause):
+        except Exception as error:
+            if explained := _explain(getattr(error, "orig", error)):  # SQLAlchemy wraps it.
                 raise explained from None
             raise
-        except sa.exc.TimeoutError:
-            raise UnavailableError("The database is busy. Try again.") from None
 
     def _migrate(self) -> None:
         if self._is_migrated:
@@ -168,7 +192,8 @@ class Database:
             self._is_migrated = True
 
 
-def _upgrade(connection: sa.Connection) -> None:
+def _upgrade(connection: "sa.Connection") -> None:
+    import sqlalchemy as sa
     from alembic import command
     from alembic.config import Config
 

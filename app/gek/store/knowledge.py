@@ -13,7 +13,7 @@ from gek.model.roles import CORE, DOBJ, HEAD, NSUBJ, XCOMP, Role, parse_role, ro
 from gek.model.slots import Slots
 from gek.model.vectors import Space
 from gek.store import catalogue
-from gek.store.cache import cached
+from gek.store.cache import Cache
 from gek.store.catalogue import Version
 from gek.store.database import Database
 from gek.store.event_index import StoredEvents
@@ -28,8 +28,8 @@ _MAKERS = {
     "scene": "scene vectors. Make them with: gek train --kb {}",
     "imported": "imported vectors. Add some with: gek vectors load FILE --kb {}",
 }
-#: Each holds a file open, and many systems allow a process only 1,024.
-_OPEN_SLOT_TABLES = 64
+#: Each holds a file open, and a Mac allows a process only 256.
+_OPEN_SLOT_TABLES = 24
 #: Results of `derived(make, ...)` that are kept. They go when their knowledge base does.
 _DERIVED_VALUES = 128
 #: The tables that SemComp and covert events read.
@@ -52,7 +52,7 @@ class KnowledgeBase:
         self.language = language_of(version.options["lang"])
         self.schema = version.schema
         self.events = StoredEvents(database, self.schema)
-        self.folder = catalogue.cache_folder(database, version.kb_hash)
+        self.cache = Cache(catalogue.cache_folder(database, version.kb_hash))
         self.slots = lru_cache(_OPEN_SLOT_TABLES)(self._slots)
         self.space = lru_cache(self._space)
         self.dense = lru_cache(self._dense)
@@ -88,9 +88,7 @@ class KnowledgeBase:
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return cached(
-            self.folder / "lexicon", Lexicon, lambda: read_lexicon(self.database, self.schema)
-        )
+        return self.cache.get("lexicon", Lexicon, lambda: read_lexicon(self.database, self.schema))
 
     @cached_property
     def roles(self) -> list[str]:
@@ -108,7 +106,7 @@ class KnowledgeBase:
 
     @cached_property
     def network(self) -> Network:
-        return cached(self.folder / "network", Network, self._spaces.network)
+        return self.cache.get("network", Network, self._spaces.network)
 
     @cached_property
     def term_weights(self) -> Floats:
@@ -119,19 +117,19 @@ class KnowledgeBase:
         return Spaces(self.database, self.schema, self.lexicon)
 
     def _dense(self, space: str) -> Weights:
-        return cached(self.folder / space, Dense, lambda: self._spaces.dense(space)).vectors
+        return self.cache.get(space, Dense, lambda: self._spaces.dense(space)).vectors
 
     def role_numbers(self, role: Role) -> list[int]:
         return role_numbers(role, CORE if role.members[-1] in CORE else self.roles)
 
     def _space(self, pos: str) -> Space:
         """The vectors of the nouns or of the verbs. Those of the other class are empty."""
-        return cached(self.folder / f"vectors-{pos}", Space, lambda: self._spaces.syntactic(pos))
+        return self.cache.get(f"vectors-{pos}", Space, lambda: self._spaces.syntactic(pos))
 
     @cached_property
     def window_space(self) -> Space:
         self.require_space("window")
-        return cached(self.folder / "window", Space, self._spaces.window)
+        return self.cache.get("window", Space, self._spaces.window)
 
     def _slots(self, anchor: Role, role: Role) -> Slots:
         """The fillers of `role` for each lexeme in the role `anchor`."""
@@ -144,7 +142,7 @@ class KnowledgeBase:
         if not (self._is_listed(anchor) and self._is_listed(role)):
             return make()  # Sets of prepositions are countless, so they would fill the disk.
         name = hashlib.sha256(repr((anchor.members, role.members)).encode()).hexdigest()[:20]
-        return cached(self.folder / f"slots-{name}", Slots, make)
+        return self.cache.get(f"slots-{name}", Slots, make)
 
     def _is_listed(self, role: Role) -> bool:
         named = (parse_role(name, self.language) for name in self.language.role_prepositions)

@@ -92,6 +92,12 @@ class Lexicon:
         rows = self.analysis_rows[self.form_start[at] : self.form_start[at + 1]].tolist()
         return [Analysis(_CLASSES[word_class], lexeme, n) for word_class, lexeme, n in rows]
 
+    def share(self, form: str, *classes: str) -> float:
+        """How much of a form's tokens the corpus reads in these classes; 0 if it has none."""
+        analyses = self.analyses(form)
+        tokens = sum(one.tokens for one in analyses if one.word_class in classes)
+        return tokens / sum(one.tokens for one in analyses) if tokens else 0
+
 
 def _lines(texts: list[str]) -> NDArray[np.uint8]:
     return np.frombuffer("\n".join([*texts, ""]).encode(), np.uint8)

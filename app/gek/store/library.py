@@ -1,5 +1,6 @@
 """Opening knowledge bases by name."""
 
+import gc
 from functools import lru_cache
 
 from gek.store import catalogue
@@ -7,7 +8,7 @@ from gek.store.catalogue import Identity
 from gek.store.database import Database
 from gek.store.knowledge import KnowledgeBase
 
-_OPEN_VERSIONS = 8
+_OPEN_VERSIONS = 4
 
 
 class Library:
@@ -19,7 +20,12 @@ class Library:
 
     def open(self, reference: str | None) -> KnowledgeBase:
         """The version that a name means now."""
-        return self._open(catalogue.resolve(self.database, reference))
+        identity = catalogue.resolve(self.database, reference)
+        if not self._open(identity).cache.is_unchanged():
+            self._open.cache_clear()
+        return self._open(identity)
 
     def _open_version(self, identity: Identity) -> KnowledgeBase:
+        if self._open.cache_info().misses > 1:
+            gc.collect()  # Those that were pushed out hold their files open until then.
         return KnowledgeBase(self.database, catalogue.get_version(self.database, identity.id))

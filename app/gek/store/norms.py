@@ -21,7 +21,7 @@ Ratings = dict[str, dict[str, float]]
 class NormList:
     name: str
     checksum: str
-    #: `words` rated on each norm, the `readings` of its files, and the `counts` of each rule.
+    #: Its `lang`, the `words` rated on each norm, the `readings` of its files, and the `counts` of each rule.
     about: dict[str, Any]
 
 
@@ -51,7 +51,13 @@ def list_norms(database: Database) -> list[NormList]:
 
 def describe_norms(database: Database) -> list[dict[str, Any]]:
     return [
-        {"norms": one.name, "norms_hash": one.checksum, "norm": norm, "words": words}
+        {
+            "norms": one.name,
+            "norms_hash": one.checksum,
+            "norm": norm,
+            "words": words,
+            "lang": one.about["lang"],
+        }
         for one in list_norms(database)
         for norm, words in one.about["words"].items()
     ]

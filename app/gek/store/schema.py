@@ -18,6 +18,7 @@ names = sa.Table(
     catalogue,
     sa.Column("name", sa.Text, primary_key=True),
     sa.Column("last_number", sa.Integer, nullable=False),
+    sa.Column("default_number", sa.Integer),  # What the bare name means when it is the default.
 )
 versions = sa.Table(
     "versions",
@@ -36,7 +37,6 @@ default_kb = sa.Table(
     catalogue,
     sa.Column("only_row", sa.Boolean, primary_key=True),
     sa.Column("name", sa.Text, nullable=False),
-    sa.Column("number", sa.Integer),
 )
 norms = sa.Table(
     "norms",

@@ -1,5 +1,6 @@
 """The private PostgreSQL server in the data folder. It has a socket and no TCP port."""
 
+import grp
 import logging
 import os
 import pwd
@@ -25,6 +26,8 @@ log = logging.getLogger("gek")
 
 USER, DATABASE, PORT = "gek", "postgres", 5432
 _MAX_SOCKET_FOLDER_BYTES = 90
+#: Neither `useradd` nor systemd hands these out.
+_UNASSIGNED_IDS = range(60_900, 61_100)
 _CONFIGURATION = f"""
 listen_addresses = ''
 port = {PORT}
@@ -86,6 +89,8 @@ class PrivateServer:
                 return []
             self._install()
             self._create()
+            if (owner := _owner()) and self.data.stat().st_uid != owner["user"]:
+                self._give_to_server(self.data, everything=True)
             has_crashed = self.socket_folder() is not None
             self._clear_crash()
             files = list(self.data.glob("base/*/[0-9]*")) if has_crashed else []
@@ -134,7 +139,7 @@ class PrivateServer:
             )
         if os.geteuid() == 0 and subprocess.run(["test", "-x", self.folder], **_owner()).returncode:
             raise UnavailableError(
-                f"As root, Postgres runs as `nobody`, who cannot reach {self.folder}. "
+                f"As root, Postgres runs as another user, who cannot reach {self.folder}. "
                 "Set GEK_DATA_DIR to a folder outside root's home, such as /var/lib/gek."
             )
         if (done := self.prefix / "installed").exists():
@@ -153,14 +158,21 @@ class PrivateServer:
     def _create(self) -> None:
         if self.data.exists():
             return
-        shutil.rmtree(draft := self.folder / "database.new", ignore_errors=True)
-        draft.mkdir(mode=0o700)
-        self._give_to_server(draft)
+        shutil.rmtree(gate := self.folder / "database.new", ignore_errors=True)
+        gate.mkdir(mode=0o700)
+        (draft := gate / "data").mkdir(mode=0o700)
+        if owner := _owner():
+            # initdb needs a user with a name. Without the group, no other process of it gets in.
+            os.chown(gate, 0, owner["group"])
+            gate.chmod(0o710)
+            os.chown(draft, pwd.getpwnam("nobody").pw_uid, owner["group"])
         locale = ("--locale=C", "--locale-provider=builtin", "--builtin-locale=C.UTF-8")
         self._run("initdb", f"--username={USER}", "--auth=trust", "-E", "UTF8", *locale, data=draft)
         with (draft / "postgresql.conf").open("a") as configuration:
             configuration.write("include 'gek.conf'\n")
+        self._give_to_server(draft, everything=True)
         draft.rename(self.data)
+        gate.rmdir()
 
     def _processes(self) -> list["psutil.Process"]:
         """The server's live processes, all of which work in its data folder."""
@@ -195,20 +207,23 @@ class PrivateServer:
         self._give_to_server(folder)
         return folder
 
-    def _give_to_server(self, path: Path) -> None:
+    def _give_to_server(self, path: Path, everything: bool = False) -> None:
         if owner := _owner():
-            os.chown(path, owner["user"], owner["group"])
+            for one in (*(path.rglob("*") if everything else ()), path):
+                os.chown(one, owner["user"], owner["group"], follow_symlinks=False)
 
     def _run(self, program: str, *arguments: str, data: Path | None = None) -> None:
+        data = data or self.data
+        owner = _owner() and _owner() | {"user": data.stat().st_uid}
         result = subprocess.run(
             [self.prefix / "bin" / program, *arguments],
-            cwd=data or self.data,
+            cwd=data,
             env={"PGDATA": ".", "PATH": os.defpath, "LC_ALL": "C"},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
             start_new_session=True,
-            **_owner(),
+            **owner,
         )
         if result.returncode:
             reason = " ".join(result.stderr.split())
@@ -231,8 +246,13 @@ def sweep(connection: "psycopg.Connection[Any]", files: list[Path]) -> None:
 
 
 def _owner() -> dict[str, Any]:
-    """Who runs the server, as arguments to `subprocess.run`. Postgres refuses to be root."""
+    """Who runs the server, as arguments to `subprocess.run`.
+
+    Postgres refuses to be root, and any process of its user could read its files. So it gets
+    a number that belongs to no account.
+    """
     if os.geteuid() != 0:
         return {}
-    nobody = pwd.getpwnam("nobody")
-    return {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+    taken = {user.pw_uid for user in pwd.getpwall()} | {group.gr_gid for group in grp.getgrall()}
+    number = next(number for number in _UNASSIGNED_IDS if number not in taken)
+    return {"user": number, "group": number, "extra_groups": []}

@@ -1,9 +1,10 @@
 """Users' files: reading one, and writing one so that nothing is lost."""
 
+import filecmp
 import os
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -45,8 +46,11 @@ def check_output(output: Path | None, *inputs: Path) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A file that takes the place of `path` only when it is whole."""
+def replacing(path: Path, confirm: Callable[[], None] | None = None) -> Iterator[IO[bytes]]:
+    """A file that takes the place of `path` only when it is whole.
+
+    `confirm` is called before other content is lost, and may raise.
+    """
     try:
         if path.exists() and not path.is_file():  # A pipe or a device cannot be replaced.
             with path.open("wb") as stream:
@@ -59,6 +63,8 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
                 file.flush()
                 os.fsync(file.fileno())
             if path.exists():
+                if confirm and path.stat().st_size and not filecmp.cmp(draft, path, shallow=False):
+                    confirm()
                 draft.chmod(path.stat().st_mode)
             draft.replace(path)
     except OSError as error:

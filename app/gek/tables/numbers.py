@@ -1,4 +1,4 @@
-"""Numbers in users' cells."""
+"""Numbers in users' cells, and the marks that stand for an empty one."""
 
 import math
 import re
@@ -11,12 +11,25 @@ from numpy.typing import NDArray
 from gek.errors import GekError
 from gek.tables.table import Table
 
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "."}
+#: Punctuation alone, what R, Python and spreadsheets write for a missing value, and what people do.
+_PLACEHOLDER = re.compile(
+    r"[\W_]{1,20}|[<(\['\"]?(?:n[./]?a\.?|nan|nat|null|none|tbd|x{1,9}|k\.a\.)[>)\]'\"]?"
+    r"|#(?:n/?a|nv|[a-z/0]+[!?])",
+    re.IGNORECASE,
+)
 #: No leading zero, no comma that could mark thousands, and no more digits than a float has.
 _PLAIN_NUMBER = re.compile(
     r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+|,(?![0-9]{3}$)[0-9]+)?(?:e-[0-9]+)?"
 )
 _NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?")
+
+
+def is_placeholder(text: str) -> bool:
+    """
+    >>> [is_placeholder(text) for text in ("NA", " - ", "#REF!", "nail", "")]
+    [True, True, True, False, False]
+    """
+    return _PLACEHOLDER.fullmatch(text.strip()) is not None
 
 
 def number(cell: Any) -> float | None:
@@ -26,7 +39,7 @@ def number(cell: Any) -> float | None:
     [3.5, nan, None]
     """
     text = "" if cell is None else str(cell).strip().lower().replace("\u2212", "-").lstrip("'")
-    if text in _MISSING:
+    if not text or is_placeholder(text):
         return math.nan
     value = float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else math.inf
     return value if math.isfinite(value) else None
@@ -43,7 +56,7 @@ def typed(cells: Sequence[Any]) -> Sequence[Any]:
         return cells
     texts = {str(cell) for cell in cells if cell is not None}
     numerals = {text for text in texts if _PLAIN_NUMBER.fullmatch(text)}
-    if not numerals or any(text.lower() not in _MISSING for text in texts - numerals):
+    if not numerals or texts - numerals - {"NA", "NaN", "#N/A"}:
         return [cell if cell is None else str(cell) for cell in cells]
     kind = int if all(text.lstrip("-").isdecimal() for text in numerals) else float
     return [kind(str(c).replace(",", ".")) if str(c) in numerals else None for c in cells]

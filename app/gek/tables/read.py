@@ -1,4 +1,4 @@
-"""Reading CSV, TSV, xlsx and JSON. The caller says which row is the header."""
+"""Reading CSV, TSV, workbooks and JSON. The caller says which row is the header."""
 
 import codecs
 import csv
@@ -9,6 +9,8 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from typing import Any
+
+import webencodings
 
 from gek.errors import GekError
 from gek.settings import check_limit, settings
@@ -33,7 +35,7 @@ HeaderTest = Callable[[Sequence[str]], tuple[bool, int]]
 class HeaderError(GekError):
     """The table lacks the wanted columns. `header` is the likeliest row."""
 
-    def __init__(self, header: Sequence[str], message: str = "") -> None:
+    def __init__(self, message: str = "", header: Sequence[str] = ()) -> None:
         super().__init__(message)
         self.header = header
 
@@ -55,7 +57,7 @@ def read_table(
         return _read_workbook(data, test, sheet)
     if is_json or _JSON_START.match(data):
         return read_json(data)
-    return _read_delimited(decode(data, encoding), test, encoding)
+    return _read_delimited(*decode(data, encoding), test)
 
 
 def read_rows(
@@ -70,7 +72,7 @@ def read_rows(
         if len(filled := [name for name, rows in sheets.items() if rows]) > 1:
             raise GekError(f"Pick one of the sheets {', '.join(filled)} with `--sheet`.")
         return (sheets[filled[0]] if filled else []), Dialect("xlsx")
-    text = decode(data, encoding)
+    text, _ = decode(data, encoding)
     lines = [line for line in text[-(1 << 16) :].splitlines() if line.strip() and line[0] != ";"]
     counts = {d: sum(d in line for line in lines) for d in "\t;,"}
     delimiter = next(
@@ -79,11 +81,15 @@ def read_rows(
     return list(_filled(csv_rows(text, delimiter))), Dialect(delimiter=delimiter)
 
 
-def decode(data: bytes, encoding: str) -> str:
+def decode(data: bytes, encoding: str) -> tuple[str, Dialect]:
+    """A byte order mark overrules `encoding`."""
     try:
-        if _NOT_FOR_FILES.search(codecs.lookup(encoding).name):
+        if _NOT_FOR_FILES.search((codec := codecs.lookup(encoding)).name):
             raise LookupError
-        text = data.decode(encoding)
+        "a".encode(encoding)  # Refuses codecs such as zlib.
+        text, used = webencodings.decode(
+            data, named := webencodings.Encoding(encoding, codec), "strict"
+        )
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise GekError(
@@ -98,7 +104,7 @@ def decode(data: bytes, encoding: str) -> str:
         raise GekError(
             f"This is not {encoding} text. Try `--encoding utf-16`, or save it as CSV UTF-8."
         )
-    return text
+    return text, Dialect(encoding=used.name, has_bom=used is not named)
 
 
 def csv_rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -142,11 +148,11 @@ def _find_header(
                 if is_header:
                     found.append((key, line))
                     break
-                near_misses.append((n_named, len(header), -line, header))
+                near_misses.append((n_named, len(set(header) - {""}), -line, header))
         except _QuoteError:  # Quotes look malformed under the wrong delimiter.
             continue
     if not found:
-        raise HeaderError(max(near_misses)[-1])
+        raise HeaderError(header=max(near_misses)[-1])
     return found
 
 
@@ -189,19 +195,20 @@ def table_from_rows(rows: Rows, header_line: int, dialect: Dialect) -> Table:
     return Table(header, columns, dialect, lines, notices)
 
 
-def _read_delimited(text: str, test: HeaderTest, encoding: str) -> Table:
+def _read_delimited(text: str, dialect: Dialect, test: HeaderTest) -> Table:
     start = text[: 1 << 20]
     found = _find_header({d: partial(csv_rows, start, d) for d in _DELIMITERS}, test)
     delimiter, line = min(found, key=lambda one: one[1])
     newline = re.search(r"\r\n|\r|\n|$", text)
-    dialect = Dialect(
+    dialect = replace(
+        dialect,
         format="tsv" if delimiter == "\t" else "csv",
         delimiter=delimiter,
         newline=(newline and newline[0]) or "\n",
-        encoding=encoding,
-        has_bom=text.startswith("\ufeff"),
     )
-    table = table_from_rows(csv_rows(text, delimiter), line, dialect)
+    # Under a lone header, commas belong to the cells.
+    is_one_column = next(len(row) for at, row in csv_rows(start, delimiter) if at == line) == 1
+    table = table_from_rows(csv_rows(text, "\t" if is_one_column else delimiter), line, dialect)
     table.dialect = replace(dialect, decimal_comma=_has_decimal_commas(table))
     return table
 

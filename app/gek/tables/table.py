@@ -1,11 +1,15 @@
 """A table in memory, with what is needed to write it back as it came."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import repeat
 from typing import Any
 
 from gek.settings import check_limit
+
+#: About what gek's own columns add to a row.
+_ADDED_BYTES = 200
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,16 @@ class Table:
         word = {"json": "record", "xlsx": "row", "frame": "row"}.get(self.dialect.format, "line")
         return f"{word} {self.lines[row]}"
 
+    def check_repeated(self, times: Iterable[tuple[int, int]]) -> None:
+        """Refuses to repeat rows, each so many times, into an answer that would exhaust the memory."""
+        given = self.columns[: len(self.header) - len(self.added)]
+        sizes = (
+            n * (_ADDED_BYTES + sum(len(str(c[row])) for c in given)) for row, n in times if n > 1
+        )
+        check_limit("max_answer_bytes", sum(sizes))
+
     def take(self, rows: Sequence[int]) -> "Table":
+        self.check_repeated(Counter(rows).items())
         columns: list[Sequence[Any]] = [[column[row] for row in rows] for column in self.columns]
         lines = [self.lines[row] for row in rows] if self.lines else ()
         return replace(

@@ -1,11 +1,12 @@
-"""Excel workbooks: their sheets as rows, and a table as a sheet."""
+"""Workbooks (xlsx, xls and ods): their sheets as rows, and a table as a sheet."""
 
 import datetime
 import io
+import math
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, partial
 from typing import Any
 
@@ -15,6 +16,7 @@ from gek.tables.table import Table
 
 _MAX_ROWS, _MAX_COLUMNS, _MAX_TEXT = 1_048_576, 16_384, 32_767
 _CELL = re.compile(rb"""\br\s*=\s*["']([A-Za-z]+)([0-9]+)["'][^>]*(?<!/)>""")
+_MERGED_ROWS = re.compile(rb'number-rows-spanned="(?!1")')
 _DATE_FORMATS = {
     datetime.datetime: "yyyy-mm-dd hh:mm:ss",
     datetime.date: "yyyy-mm-dd",
@@ -25,13 +27,13 @@ _DATE_FORMATS = {
 
 def open_sheets(
     data: bytes, wanted: str | None
-) -> dict[str, Callable[[], Iterator[tuple[int, Sequence[Any]]]]]:
-    """The visible sheets, or the wanted one, each as a function that yields numbered rows."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+) -> dict[str, Callable[[], list[tuple[int, Sequence[Any]]]]]:
+    """The visible sheets, or the wanted one, each as a function that gives numbered rows."""
+    from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
-    damaged = "This is not a readable xlsx workbook ({}). Save it again as .xlsx or CSV UTF-8."
+    damaged = "This is not a readable workbook ({}). Save it again as .xlsx or CSV UTF-8."
     try:
-        _check_size(data)
+        is_ods = data.startswith(b"PK") and _check_archive(data)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     except (
         CalamineError,
@@ -40,6 +42,7 @@ def open_sheets(
         RuntimeError,
         ValueError,
         EOFError,
+        KeyError,
     ) as error:
         raise GekError(damaged.format(error)) from None
     names = [s.name for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
@@ -52,39 +55,52 @@ def open_sheets(
             )
         names = [choices[wanted.casefold()]]
 
+    def value(cell: Any) -> Any:
+        if type(cell) is float:  # A workbook stores 7 as 7.0.
+            return int(cell) if cell.is_integer() and abs(cell) < 1e15 else cell
+        return cell.value if type(cell) is CellError else cell
+
     @cache
-    def load(name: str) -> Any:
+    def rows(name: str) -> list[tuple[int, Sequence[Any]]]:
         try:
-            return workbook.get_sheet_by_name(name, load_merged_cells=False)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=not is_ods)
         except CalamineError as error:
             raise GekError(damaged.format(error)) from None
-
-    def rows(name: str) -> Iterator[tuple[int, Sequence[Any]]]:
-        if (sheet := load(name)).start:
-            for number, row in enumerate(sheet.iter_rows(), 1):
-                # A workbook stores 7 as 7.0.
-                yield (
-                    number,
-                    [
-                        int(c) if type(c) is float and c.is_integer() and abs(c) < 1e15 else c
-                        for c in row
-                    ],
-                )
+        check_limit("max_cells", math.prod(last + 1 for last in sheet.end or ()))
+        cells: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        _unmerge(cells, [] if is_ods else sheet.merged_cell_ranges)
+        return [(number, list(map(value, row))) for number, row in enumerate(cells, 1)]
 
     return {name: partial(rows, name) for name in names}
 
 
-def _check_size(data: bytes) -> None:
-    """The reader fills in a sheet's whole rectangle, so one far cell could exhaust the memory."""
+def _unmerge(cells: list[list[Any]], ranges: Sequence[Sequence[tuple[int, int]]]) -> None:
+    """Each cell of a merged range gets the value that people see there."""
+    filled = 0
+    for (top, left), (bottom, right) in ranges:
+        for row in cells[top : bottom + 1]:
+            width = len(row[left : right + 1])
+            check_limit("max_cells", filled := filled + width + 1)
+            row[left : right + 1] = cells[top][left : left + 1] * width
+
+
+def _check_archive(data: bytes) -> bool:
+    """The reader fills in a sheet's whole rectangle, so one far cell could exhaust the memory.
+
+    Returns whether it is an ods file, whose merged cells the reader does not report.
+    """
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         check_limit("max_xlsx_bytes", sum(member.file_size for member in archive.infolist()))
         if "xl/workbook.xml" not in archive.namelist():
-            raise ValueError("it holds no xlsx sheets")
+            if _MERGED_ROWS.search(archive.read("content.xml")):
+                raise GekError("This ods file has cells merged across rows. Save it as .xlsx.")
+            return True
         for name in archive.namelist():
             height = width = 0
             for letters, row in map(re.Match.groups, _CELL.finditer(archive.read(name))):
                 height, width = max(height, int(row)), max(width, _column_number(letters))
             check_limit("max_cells", height * width)
+    return False
 
 
 @lru_cache(_MAX_COLUMNS)

@@ -20,6 +20,7 @@ MEDIA_TYPES = {
     "frame": "application/json",
 }
 _TYPE_NAMES = {float: "number", int: "integer", bool: "boolean", list: "nested", dict: "nested"}
+_ROWS_AT_ONCE = 1 << 15
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]\s*\S")
 _NUMBER = re.compile(r"\s*[+-]?[\d.,]*\d[.,]?(?:[eE][+-]?\d+)?\s?%?\s*")
 
@@ -79,23 +80,35 @@ def _guarded(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 
-def _cells(column: Sequence[Any], decimal_comma: bool) -> Sequence[Any]:
+def _cells(column: Sequence[Any], decimal_comma: bool) -> tuple[Sequence[Any], int]:
+    """A column as text, and how many of its cells were guarded."""
     kinds = set(map(type, column)) - {type(None)}
     if kinds <= {int, float} and len(column):  # orjson prints numbers five times as fast as repr.
         text = orjson.dumps(column).decode()[1:-1].replace("null", "").replace(",", " ")
-        return (text.replace(".", ",") if decimal_comma else text).split(" ")
+        return (text.replace(".", ",") if decimal_comma else text).split(" "), 0
     if kinds != {str}:
         column = [as_text(cell) for cell in column]
     changed = {text: safe for text in set(column) if text and (safe := _guarded(text)) is not text}
-    return [changed.get(cell, cell) for cell in column] if changed else column
+    if not changed:
+        return column, 0
+    return [changed.get(cell, cell) for cell in column], sum(cell in changed for cell in column)
 
 
 def _write_delimited(table: Table, dialect: Dialect) -> bytes:
-    output = io.StringIO(newline="")
+    """Also adds to the table's summary how many cells gained an apostrophe."""
+    output = io.TextIOWrapper(data := io.BytesIO(), dialect.encoding, "backslashreplace", "")
     if dialect.has_bom:
         output.write("\ufeff")
     writer = csv.writer(output, delimiter=dialect.delimiter, lineterminator=dialect.newline)
-    writer.writerow(map(_guarded, table.header))
-    columns = (_cells(column, dialect.decimal_comma) for column in table.columns)
-    writer.writerows(zip(*columns, strict=True))
-    return output.getvalue().encode(dialect.encoding, errors="backslashreplace")
+    header, guarded = _cells(table.header, False)
+    writer.writerow(header)
+    for start in range(0, len(table), _ROWS_AT_ONCE):
+        parts = (column[start : start + _ROWS_AT_ONCE] for column in table.columns)
+        columns, counts = zip(*(_cells(part, dialect.decimal_comma) for part in parts), strict=True)
+        writer.writerows(zip(*columns, strict=True))
+        guarded += sum(counts)
+    if guarded:
+        notice = f"{guarded:,} cell{'s' * (guarded > 1)} gained an apostrophe, so as not to run as a formula"
+        table.summary = "; ".join(filter(None, (table.summary, notice)))
+    output.flush()
+    return data.getvalue()

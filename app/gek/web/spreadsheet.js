@@ -136,7 +136,7 @@ export function spreadsheet() {
       el("div.top", {}, el("h2", {}, "A whole spreadsheet"), el("button.quiet", { onclick: example }, "Try an example")),
       el("div.fields", {}, field("Paste cells with their header row, or drop a CSV or xlsx file here", pasted, true)),
       el("div.fields", {},
-        field("File", el("input", { type: "file", accept: ".csv,.tsv,.txt,.xlsx", onchange: ({ target }) => use(target.files[0]) }), true),
+        field("File", el("input", { type: "file", accept: ".csv,.tsv,.txt,.xlsx,.xls,.ods", onchange: ({ target }) => use(target.files[0]) }), true),
         field("Sheet", el("input", { value: kept.sheet, placeholder: "found by its header", onchange: setting("sheet") })),
         field("Encoding", select({ onchange: setting("encoding") }, ENCODINGS, kept.encoding)),
         field("Words such as “found” are", select({ onchange: setting("input") }, INPUTS, kept.input))),

@@ -1,0 +1,4 @@
+library(testthat)
+library(gek)
+
+test_check("gek")
