@@ -105,7 +105,7 @@ def batch(folder: Path) -> None:
     seconds, slow = statistics.median(ours), statistics.median(theirs)
     against = f"{slow / seconds:.1f}x as fast as SciPy ({duration(slow)})"
     report(
-        "10,000 new triples in one request", duration(seconds), against, "10x", slow >= 10 * seconds
+        "10,000 new triples in one request", duration(seconds), against, "15x", slow >= 15 * seconds
     )
     cold = f"{slow / ours[0]:.1f}x as fast as SciPy"
     report("the first of them after a start, whose words are all new", duration(ours[0]), cold)
@@ -138,7 +138,8 @@ def frames(folder: Path) -> None:
             ),
         ):
             code = f"import gek, timeit; path = '{path}'; {read}\n"
-            code += f"print(*timeit.repeat(lambda: {gek_}.semcomp(f), 'import gc; gc.enable()', repeat=2, number=1))\n"
+            code += f"call = lambda: {gek_}.semcomp(f)\n"
+            code += "print(*timeit.repeat(call, 'import gc; gc.enable()', repeat=2, number=1))\n"
             code += f"g = {gek_}; print(timeit.timeit(lambda: g.semcomp(f[:1]), number=100) / 100)"
             first, warm, one = map(float, command(sys.executable, "-c", code).output.split())
             measured = f"{duration(first)}; warm {duration(warm)}; one row {duration(one)}"

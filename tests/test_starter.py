@@ -4,6 +4,7 @@ import itertools
 
 import pytest
 
+from gek.model import vectors
 from gek.store.catalogue import SHIPPED
 
 
@@ -75,14 +76,16 @@ def test_either_model_sees_that_beginning_a_book_needs_a_covert_event(client, st
         assert [one["coerced"] for one in answers] == [True, False]
 
 
-def test_a_table_large_enough_for_threads_equals_its_small_parts(client, starter):
-    nouns = [one["lexeme"] for one in client.get("/lexemes?pos=n&limit=501").json()["lexemes"]]
+def test_a_table_large_enough_for_numba_and_threads_equals_its_small_parts(client, starter):
+    vectors.compiled.cache_clear()
+    nouns = [one["lexeme"] for one in client.get("/lexemes?pos=n&limit=2501").json()["lexemes"]]
     items = [{"subject": s, "verb": "take", "object": o} for s, o in itertools.pairwise(nouns)]
-    whole, *parts = (
+    *parts, whole = (
         [one["scw"] for one in client.post("/semcomp", json=table).json()]
-        for table in (items, *(items[i : i + 100] for i in range(0, 500, 100)))
+        for table in (*(items[i : i + 100] for i in range(0, 2500, 100)), items)
     )
-    assert whole == [scw for part in parts for scw in part] and whole.count(None) < 10
+    assert whole == [scw for part in parts for scw in part] and whole.count(None) < 200
+    assert vectors.compiled.cache_info().currsize and vectors.compiled() is not vectors.cosines
 
 
 def test_dense_neighbours_are_pgvectors_once_the_class_mean_is_taken_off(client, library, starter):

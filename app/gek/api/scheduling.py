@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any
 
@@ -22,12 +23,14 @@ from gek.store.library import Library
 _BRIEF, _LONG = 1 << 16, 1 << 21
 #: A ranking, a parse, an explanation or a workbook makes a row about so many times as costly.
 _COSTLY = 20
+_THREADS = 32
 _COSTLY_TABLES = re.compile(rb"sentence|satz|^PK|^\xd0\xcf", re.IGNORECASE)
 
 
 def add_queues(app: FastAPI) -> None:
     """Tables take turns, which bounds the memory that they need."""
     app.state.tables, app.state.large_tables = anyio.CapacityLimiter(2), anyio.CapacityLimiter(1)
+    app.state.brief = ThreadPoolExecutor(_THREADS)
 
 
 def effort(asked: Parameters, body: bytes, format: str | None) -> int:
@@ -52,9 +55,11 @@ async def run(
 
     If the client leaves, its place in the queue is given up, and its process is killed.
     """
-    if effort <= _BRIEF:
-        return await anyio.to_thread.run_sync(work, library, *arguments)
     queues = request.app.state
+    if effort <= _BRIEF:
+        return await asyncio.get_running_loop().run_in_executor(
+            queues.brief, work, library, *arguments
+        )
     with anyio.CancelScope() as scope:
         watcher = asyncio.create_task(_cancel_once_gone(request, scope))
         try:

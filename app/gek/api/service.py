@@ -10,6 +10,7 @@ from fastapi import FastAPI, Request, Response
 from gek.api import pages, problems, routes, scheduling
 from gek.api.access import Access
 from gek.errors import GekError
+from gek.model import vectors
 from gek.requests import run
 from gek.requests.parameters import OfKnowledgeBase
 from gek.requests.questions import LOOKUPS, QUESTIONS, Cite, CovertEvent, Evaluate, SemComp
@@ -30,6 +31,7 @@ def create_app(library: Library | None = None) -> FastAPI:
         sys.setswitchinterval(0.0002)
         _warm(library)
         gc.freeze()
+        gc.set_threshold(50_000)  # A table's rows hold no cycles, and need no collecting.
         yield
 
     app = FastAPI(
@@ -83,6 +85,7 @@ def _table_columns(library: Library, asked: SemComp, body: bytes) -> Response:
 
 def _warm(library: Library) -> None:
     """Opens the default knowledge base, so that the first request does not wait for it."""
+    vectors.compiled()
     with suppress(GekError):
         library.open(None).warm()
         run.score(library, CovertEvent(), Table.of([dict(CovertEvent.example)]))

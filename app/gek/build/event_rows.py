@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from gek.model.arrays import Floats, Ints, ranges
-from gek.model.association import RoleFillers
+from gek.model.slots import RoleFillers
 from gek.store import encoding
 from gek.store.encoding import LEXEME_BITS, LEXEME_MASK, MAX_PARTICIPANTS
 from gek.build.vocabulary import NOBODY, Block

@@ -14,7 +14,8 @@ from sqlalchemy.dialects.postgresql import insert
 
 from gek.errors import GekError
 from gek.model import association
-from gek.model.association import VECTOR_ROLES, RoleFillers
+from gek.model.association import VECTOR_ROLES
+from gek.model.slots import RoleFillers
 from gek.model.roles import role_numbers
 from gek.build import event_rows
 from gek.store import catalogue, encoding, schema

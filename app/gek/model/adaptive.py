@@ -9,7 +9,7 @@ from operator import add
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from gek.model.arrays import Floats, Ints, distinct
 from gek.model.network import Network, Weights
@@ -77,7 +77,7 @@ def prototypes(dense: Weights, slots: Slots, anchors: Ints, k: int) -> Floats:
     """For each anchor, the sum of its k most salient fillers' vectors, at length 1 or 0."""
     sizes, fillers = slots.tops(anchors, k)
     choice = (np.ones(len(fillers), np.float32), fillers, np.append(0, sizes.cumsum()))
-    return unit(sparse.csr_array(choice, (len(anchors), len(dense))) @ dense)
+    return unit(scipy.sparse.csr_array(choice, (len(anchors), len(dense))) @ dense)
 
 
 def prototype_cosine(

@@ -1,33 +1,18 @@
 """From instances to weights: slot tables, LMI and lexeme vectors."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from gek.model.arrays import Floats, Ints, ranked
 from gek.model.roles import DOBJ, IOBJ, NSUBJ, PREP, XCOMP
-from gek.model.slots import Slots
+from gek.model.slots import RoleFillers, Slots
 
 Matrix = sparse.csr_array
 
 #: A lexeme's vector is its row in the head x role table of each, then its column in each.
 VECTOR_ROLES = (NSUBJ, DOBJ, IOBJ, XCOMP, PREP)
-
-
-class RoleFillers(NamedTuple):
-    """The fillers of a role in a block of distinct instances, and how often each instance was seen."""
-
-    instance: Ints
-    lexeme: Ints
-    seen: Ints
-
-    @classmethod
-    def joined(cls, parts: Iterable["RoleFillers"]) -> "RoleFillers":
-        """The fillers of several roles, taken as one."""
-        nobody = [np.empty(0, np.int32)] * 3
-        return cls(*map(np.concatenate, zip(nobody, *parts, strict=True)))
 
 
 def slot_table(blocks: Iterable[tuple[RoleFillers, RoleFillers]], n_lexemes: int) -> Matrix:

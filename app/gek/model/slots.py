@@ -1,12 +1,26 @@
 """Slot tables: which fillers an anchor takes in a role, strongest first."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gek.model.arrays import Floats, Ints, distinct, ranges
+
+
+class RoleFillers(NamedTuple):
+    """The fillers of a role in a block of distinct instances, and how often each instance was seen."""
+
+    instance: Ints
+    lexeme: Ints
+    seen: Ints
+
+    @classmethod
+    def joined(cls, parts: Iterable["RoleFillers"]) -> "RoleFillers":
+        """The fillers of several roles, taken as one."""
+        nobody = [np.empty(0, np.int32)] * 3
+        return cls(*map(np.concatenate, zip(nobody, *parts, strict=True)))
 
 
 @dataclass(frozen=True)

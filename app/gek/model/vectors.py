@@ -1,21 +1,24 @@
 """Prototypes and thematic fit over exact sparse vectors."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
 
 from gek.model.arrays import Floats, Ints, distinct
-from gek.model.association import Matrix
 from gek.model.slots import Slots
 
-#: Pairs are scored in blocks, whose prototypes stay in the processor's cache.
-_ANCHORS_PER_BLOCK, _PAIRS_PER_BLOCK = 32, 4096
+#: So many fillers repay a second thread, and so many the third of a second that Numba takes to load.
+_ENOUGH_TO_SHARE, _ENOUGH_TO_COMPILE = 4_000, 30_000
+_LOW = (1 << 32) - 1
 
 
 @dataclass(frozen=True)
@@ -34,29 +37,13 @@ class Space:
         return self.context[self.dimension[cells]], self.weight[cells]
 
     @cached_property
-    def matrix(self) -> Matrix:
+    def matrix(self) -> "scipy.sparse.csr_array":
         """A row for each lexeme."""
         shape = (len(self.start) - 1, len(self.context))
-        return Matrix((self.weight, self.dimension, self.start), shape)
+        return scipy.sparse.csr_array((self.weight, self.dimension, self.start), shape)
 
     def has_vector(self, lexemes: Ints) -> NDArray[np.bool_]:
         return self.start[lexemes] < self.start[lexemes + 1]
-
-    def sums(self, lexemes: Ints, sizes: Ints) -> Floats:
-        """A dense row for each run of `sizes` lexemes: the sum of their vectors."""
-        # In a fixed order, the same lexemes give the same sum to the last digit.
-        order = np.lexsort((-lexemes, np.arange(len(sizes)).repeat(sizes)))
-        rows = self.matrix[lexemes[order]]
-        runs = (rows.data, rows.indices, rows.indptr[np.append(0, sizes.cumsum())])
-        return Matrix(runs, (len(sizes), len(self.context))).toarray()  # Repeated cells add up.
-
-    def dots(self, lexemes: Ints, dense: Floats, rows: Ints) -> Floats:
-        """The product of each lexeme's vector with its own row of `dense`."""
-        own = self.matrix[lexemes]
-        own.indices += (rows * len(self.context)).astype(np.int32).repeat(np.diff(own.indptr))
-        side_by_side = Matrix((own.data, own.indices, own.indptr), (len(lexemes), dense.size))
-        products: Floats = side_by_side @ dense.ravel()
-        return products
 
 
 def unit_space(
@@ -78,30 +65,79 @@ def unit_space(
     return Space(start, dimension, weight, context[: np.count_nonzero(uses)])
 
 
-def prototypes(space: Space, slots: Slots, anchors: Ints, k: int) -> Floats:
-    """For each anchor, the sum of the unit vectors of its slot's k most salient fillers."""
-    sizes, fillers = slots.tops(anchors, k)
-    return space.sums(fillers, sizes)
-
-
-def cosines(space: Space, slots: Slots, anchors: Ints, words: Ints, k: int) -> Floats:
+def cosines(
+    space: tuple[NDArray[np.int32], NDArray[np.uint32], Floats, int],
+    fillers: Ints,
+    words: Ints,
+    slots: Ints,
+    fits: Floats,
+) -> None:
     """theta(word | role, anchor) = cos(the word's vector, the prototype of the anchor's slot).
 
-    It is missing where the word or the prototype is all zero.
+    A prototype is the sum of the unit vectors of the slot's fillers. Each row of `slots` has the
+    bounds of a slot's `fillers`, and of the `words` to compare with it. A fit is left as it is
+    where the word or the prototype is all zero.
     """
-    anchors, own = distinct(anchors)
-    prototype = prototypes(space, slots, anchors, k)
-    length = np.sqrt(np.vecdot(prototype, prototype))[own] * space.has_vector(words)
-    return np.minimum(space.dots(words, prototype, own) / np.where(length > 0, length, np.nan), 1)
+    start, dimension, weight, n_dimensions = space
+    prototype = np.empty(n_dimensions)
+    for first_filler, last_filler, first_word, last_word in slots:
+        prototype[:] = 0
+        for filler in fillers[first_filler:last_filler]:
+            cells = slice(start[filler], start[filler + 1])
+            _add_at(prototype, dimension[cells], weight[cells])
+        length = np.sqrt(prototype @ prototype)
+        for i in range(first_word, last_word):
+            cells = slice(start[words[i]], start[words[i] + 1])
+            products = prototype[dimension[cells]] * weight[cells]
+            if length and len(products):
+                fits[i] = min(products.cumsum()[-1] / length, 1)
+
+
+def _add_at(total: Floats, places: NDArray[np.uint32], values: Floats) -> None:
+    np.add.at(total, places, values)
+
+
+def _add_at_in_numba(total: Any, places: Any, values: Any) -> Callable[..., None]:
+    """Numba has no `np.add.at`."""
+
+    def add_at(total: Any, places: Any, values: Any) -> None:
+        for i in range(len(places)):
+            total[places[i]] += values[i]
+
+    return add_at
+
+
+@cache
+def compiled() -> Callable[..., None]:
+    """`cosines` through Numba, which gives the same numbers about ten times as fast."""
+    with suppress(ImportError, RuntimeError):  # It is not installed, or has nowhere to cache.
+        import numba
+
+        numba.extending.overload(_add_at)(_add_at_in_numba)
+        return numba.njit(cosines, nogil=True, cache=True)  # type: ignore[no-any-return]
+    return cosines
 
 
 def thematic_fit(space: Space, slots: Slots, anchors: Ints, words: Ints, k: int) -> Floats:
-    """`cosines` for any number of pairs, on two threads, with each prototype built about once."""
-    if len(words) <= _ANCHORS_PER_BLOCK:
-        return cosines(space, slots, anchors, words, k)
-    pairs, own = np.unique(anchors << 32 | words, return_inverse=True)
-    starts = np.unique(pairs >> 32, return_index=True)[1][::_ANCHORS_PER_BLOCK]
-    blocks = np.split(pairs, np.union1d(starts, range(0, len(pairs), _PAIRS_PER_BLOCK))[1:])
-    with ThreadPoolExecutor(2) as threads:
-        fits = threads.map(lambda b: cosines(space, slots, b >> 32, b & 0xFFFFFFFF, k), blocks)
-        return np.concatenate(list(fits))[own]
+    """Each word's cosine with its anchor's k most salient fillers, or NaN where there is none."""
+    pairs, own = distinct(anchors << 32 | words)
+    anchors, slot = distinct(pairs >> 32)  # So each prototype is built once.
+    sizes, fillers = slots.tops(anchors, k)
+    # In a fixed order, the same fillers give the same sum to the last digit.
+    fillers = -np.sort((anchors.repeat(sizes) << 32) - fillers) & _LOW
+    ends = ((n.cumsum() - n, n.cumsum()) for n in (sizes, np.bincount(slot)))
+    bounds, fits = (
+        np.column_stack([bound for both in ends for bound in both]),
+        np.full(len(pairs), np.nan),
+    )
+
+    is_compiled = len(fillers) > _ENOUGH_TO_COMPILE or compiled.cache_info().currsize
+    formula, words = compiled() if is_compiled else cosines, pairs & _LOW
+    vectors = (space.start, space.dimension.view(np.uint32), space.weight, len(space.context))
+    if is_compiled and len(fillers) > _ENOUGH_TO_SHARE:
+        with ThreadPoolExecutor(2) as threads:
+            halves = np.array_split(bounds, 2)
+            list(threads.map(lambda half: formula(vectors, fillers, words, half, fits), halves))
+    else:
+        formula(vectors, fillers, words, bounds, fits)
+    return fits[own]

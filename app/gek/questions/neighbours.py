@@ -72,7 +72,7 @@ def _cosines(kb: KnowledgeBase, space: str, pos: str, sources: Ints, span: range
         products[is_zero[~others[is_zero].any(axis=1)]] = np.nan
     else:
         vectors = kb.window_space if space == "window" else kb.space(pos)
-        (total,) = vectors.sums(sources, np.array([len(sources)]))
+        total = vectors.matrix[np.sort(sources)[::-1]].sum(axis=0)
         products = (vectors.matrix @ total)[span.start : span.stop]
         products[~vectors.has_vector(np.arange(span.start, span.stop))] = np.nan
     return products / float(length) if (length := np.linalg.norm(total)) else None

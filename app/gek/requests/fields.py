@@ -10,7 +10,7 @@ from gek.errors import CellError, GekError
 from gek.requests.answers import Fields
 from gek.requests.columns import Wanted
 from gek.settings import check_limit, settings
-from gek.tables.numbers import is_placeholder
+from gek.tables.numbers import is_placeholder, placeholders
 from gek.tables.table import Table
 
 Notes = dict[int, list[str]]
@@ -65,7 +65,7 @@ def placing_errors(table: Table) -> Iterator[None]:
 
 
 def _without_placeholders(cells: Sequence[Any], name: str, notes: Notes) -> list[Any]:
-    marks = set(filter(is_placeholder, {cell for cell in cells if type(cell) is str}))
+    marks = placeholders(cell for cell in cells if type(cell) is str)
     cells = list(cells)
     for row, cell in enumerate(cells if marks else ()):
         if type(cell) is str and cell in marks:

@@ -7,10 +7,9 @@ import numpy as np
 
 from gek.errors import GekError
 from gek.model.arrays import Floats
-from gek.model.association import RoleFillers, rank_fillers, slot_table
 from gek.model.network import Network, Weights
 from gek.model.roles import CORE, DOBJ, HEAD, NSUBJ, XCOMP, Role, parse_role, role_numbers
-from gek.model.slots import Slots
+from gek.model.slots import RoleFillers, Slots
 from gek.model.vectors import Space
 from gek.store import catalogue
 from gek.store.cache import Cache
@@ -135,6 +134,8 @@ class KnowledgeBase:
         """The fillers of `role` for each lexeme in the role `anchor`."""
 
         def make() -> Slots:
+            from gek.model.association import rank_fillers, slot_table  # SciPy is slow to import.
+
             anchors, fillers = self._fillers(anchor), self._fillers(role)
             blocks = [(anchors[block], fillers[block]) for block in anchors.keys() & fillers.keys()]
             return rank_fillers(slot_table(blocks, len(self.lexicon.tokens)))

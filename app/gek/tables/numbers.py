@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -30,6 +30,11 @@ def is_placeholder(text: str) -> bool:
     [True, True, True, False, False]
     """
     return _PLACEHOLDER.fullmatch(text.strip()) is not None
+
+
+def placeholders(texts: Iterable[str]) -> set[str]:
+    """Those among a column's cells, which are mostly plain words."""
+    return {t for t in set(texts) if (not t.isalpha() or t[0] in "nNtTxX") and is_placeholder(t)}
 
 
 def number(cell: Any) -> float | None:
