@@ -280,6 +280,8 @@ def test_two_header_rows_and_other_headers():
         "valence": {"onion": 5, "war": 1.4},
         "arousal": {"onion": 3, "war": 7.1},
     }
+    for saved in (f"A title\n{two}", two.replace(",", ", "), two.replace("\n", ",\n")):
+        assert read(("a", saved)) == read(("a", two))
     assert read(("a", "Word\tAbstConc\nHaus\t8\n")) == {"concreteness": {"haus": 8}}
     glossed = ("a", "Dutch,English,Valence\nui,onion,4\n")
     assert read(glossed, column=["word=Dutch"]) == {"valence": {"ui": 4}}

@@ -230,13 +230,14 @@ def test_merged_cells_and_errors_are_read_as_people_see_them(post):
     )
 
 
-def ods(rows, attributes=()):
+def ods(rows):
     text = OpenDocumentSpreadsheet()
     text.spreadsheet.addElement(sheet := odf.table.Table(name="a"))
     for row in rows:
         sheet.addElement(line := odf.table.TableRow())
         for cell in row:
-            line.addElement(box := odf.table.TableCell(valuetype="string", **dict(attributes)))
+            cell, attributes = cell if isinstance(cell, tuple) else (cell, {})
+            line.addElement(box := odf.table.TableCell(valuetype="string", **attributes))
             box.addElement(odf.text.P(text=cell))
     text.write(saved := io.BytesIO())
     return saved.getvalue()
@@ -265,8 +266,12 @@ def test_unicode_text_comes_back_as_it_came(post):
     assert answer.decode("utf-16").startswith("item\tsubject")
 
 
-def test_an_ods_file_whose_merged_cells_cannot_be_read_is_refused(post):
-    assert "merged" in post(ods(GRID, {"numberrowsspanned": 2}), status=422).json()["detail"]
+def test_an_ods_file_has_merged_cells_and_limits_too(post):
+    rows = [["subject", "verb", "object"], [("author", {"numberrowsspanned": 2}), "write", "book"]]
+    merged = post(ods([*rows, ["", "read", "book"]]), format="json").json()
+    assert [row["subject_lemma"] for row in merged] == ["author", "author"]
+    wide = ods([*rows, [("x", {"numbercolumnsrepeated": 10**8})]])
+    assert "GEK_MAX_CELLS" in post(wide, status=413).json()["detail"]
 
 
 def test_a_title_does_not_hide_headers_that_gek_does_not_know(post):

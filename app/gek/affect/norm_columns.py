@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Sequence
-from itertools import zip_longest
 from typing import Any
 
 from gek.errors import GekError
@@ -52,33 +51,36 @@ def read_list(data: bytes, sheet: str | None, encoding: str) -> tuple[Table, boo
     if not (rows := [row for _, row in numbered]):
         raise GekError("The file has no rows.")
     width = max(map(len, rows))
-    numeric = [i for i in range(width) if _is_numeric([r[i] for r in rows[-200:] if len(r) > i])]
-    if numeric:
-        is_data = (any(len(row) > i and _is_number(row[i]) for i in numeric) for row in rows)
-        headers = (n for n, row in enumerate(rows[:50]) if _names_columns(row))
-        first = next(headers, -1) + 1 or list(is_data).index(True)
-        has_header = first > 0 and sum(map(bool, rows[first - 1])) >= min(2, len(numeric))
-    else:
-        first = has_header = plain(str(rows[0][0])) in _WORD_HEADERS
-    header = numbered[first - 1] if has_header else (0, [f"column {i + 1}" for i in range(width)])
-    below = rows[first] if has_header and first < len(rows) else []
-    is_spanned = (
-        c in ("", top)
-        for i, (top, c) in enumerate(zip(header[1], below, strict=False))
-        if i not in numeric
-    )
-    if any(below) and numeric and all(is_spanned) and not any(map(_is_number, below)):
-        header, first = (header[0], _joined(header[1], below)), first + 1
-    return table_from_rows([header, *numbered[first:]], header[0], dialect), has_header
+    rows = [[cell_text(cell).strip() for cell in row] + [""] * (width - len(row)) for row in rows]
+    sample = [row for row in rows[-200:] if any(map(_is_number, row))]
+    numeric = [i for i, cells in enumerate(zip(*sample, strict=True)) if _is_numeric(cells)]
+    if not numeric:
+        first = int(plain(rows[0][0]) in _WORD_HEADERS)
+    elif not (first := next((n for n, row in enumerate(rows[:50], 1) if _names_columns(row)), 0)):
+        first = next(n for n, row in enumerate(rows) if any(_is_number(row[i]) for i in numeric))
+        # The row above may be a title, or a word with no rating.
+        if first and all(number(rows[first - 1][i]) is not None for i in numeric):
+            numbered, first = numbered[first:], 0
+    if not first:
+        return table_from_rows(
+            [(0, [f"column {i + 1}" for i in range(width)]), *numbered], 0, dialect
+        ), False
+    (line, header), below = numbered[first - 1], rows[first : first + 1]
+    for lower in below if numeric else ():
+        pairs = enumerate(zip(rows[first - 1], lower, strict=True))
+        is_spanned = all(cell in ("", top) for i, (top, cell) in pairs if i not in numeric and top)
+        if is_spanned and not any(map(_is_number, lower)):
+            header, first = _joined(rows[first - 1], lower), first + 1
+    return table_from_rows([(line, header), *numbered[first:]], line, dialect), True
 
 
-def _joined(upper: Sequence[Any], lower: Sequence[Any]) -> list[str]:
+def _joined(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
     """Two header rows as one: a name that spans `M`, `SD` and `N` goes before each."""
     names: list[str] = []
-    for cell in [*upper, *[""] * (len(lower) - len(upper))]:
-        names.append(cell_text(cell).strip() or "".join(names[-1:]))
-    pairs = zip_longest(names, lower, fillvalue="")
-    return [f"{name} {sub}".strip() if names.count(name) > 1 else name for name, sub in pairs]
+    for top, cell in zip(upper, lower, strict=True):
+        names.append(top or "".join(names[-1:]) * bool(cell))
+    pairs = zip(names, lower, strict=True)
+    return [f"{name} {cell}".strip() if names.count(name) > 1 else name for name, cell in pairs]
 
 
 def _names_columns(row: Sequence[Any]) -> bool:
@@ -140,7 +142,7 @@ def _word_column(
     table: Table, names: Sequence[str], textual: list[int], has_header: bool
 ) -> dict[str, list[int]]:
     """Nothing, where it could as well hold the translations of another column."""
-    found = [names.index(name) for name in _WORD_HEADERS if name in names]
+    found = [i for name in _WORD_HEADERS for i in textual if names[i] == name]
     if not found:
         is_clear = len(textual) == 1 or (textual[:1] == [0] and not has_header)
         return {"word": textual[:1]} if is_clear else {}

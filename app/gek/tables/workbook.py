@@ -3,20 +3,18 @@
 import datetime
 import io
 import math
-import re
 import zipfile
 import zlib
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from typing import Any
 
 from gek.errors import GekError
 from gek.settings import check_limit
+from gek.tables.archives import Ranges, check_archive
 from gek.tables.table import Table
 
 _MAX_ROWS, _MAX_COLUMNS, _MAX_TEXT = 1_048_576, 16_384, 32_767
-_CELL = re.compile(rb"""\br\s*=\s*["']([A-Za-z]+)([0-9]+)["'][^>]*(?<!/)>""")
-_MERGED_ROWS = re.compile(rb'number-rows-spanned="(?!1")')
 _DATE_FORMATS = {
     datetime.datetime: "yyyy-mm-dd hh:mm:ss",
     datetime.date: "yyyy-mm-dd",
@@ -33,7 +31,7 @@ def open_sheets(
 
     damaged = "This is not a readable workbook ({}). Save it again as .xlsx or CSV UTF-8."
     try:
-        is_ods = data.startswith(b"PK") and _check_archive(data)
+        merged = check_archive(data) if data.startswith(b"PK") else None
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     except (
         CalamineError,
@@ -43,6 +41,7 @@ def open_sheets(
         ValueError,
         EOFError,
         KeyError,
+        SyntaxError,
     ) as error:
         raise GekError(damaged.format(error)) from None
     names = [s.name for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
@@ -63,18 +62,18 @@ def open_sheets(
     @cache
     def rows(name: str) -> list[tuple[int, Sequence[Any]]]:
         try:
-            sheet = workbook.get_sheet_by_name(name, load_merged_cells=not is_ods)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=merged is None)
         except CalamineError as error:
             raise GekError(damaged.format(error)) from None
         check_limit("max_cells", math.prod(last + 1 for last in sheet.end or ()))
         cells: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-        _unmerge(cells, [] if is_ods else sheet.merged_cell_ranges)
+        _unmerge(cells, sheet.merged_cell_ranges if merged is None else merged.get(name, []))
         return [(number, list(map(value, row))) for number, row in enumerate(cells, 1)]
 
     return {name: partial(rows, name) for name in names}
 
 
-def _unmerge(cells: list[list[Any]], ranges: Sequence[Sequence[tuple[int, int]]]) -> None:
+def _unmerge(cells: list[list[Any]], ranges: Ranges) -> None:
     """Each cell of a merged range gets the value that people see there."""
     filled = 0
     for (top, left), (bottom, right) in ranges:
@@ -82,30 +81,6 @@ def _unmerge(cells: list[list[Any]], ranges: Sequence[Sequence[tuple[int, int]]]
             width = len(row[left : right + 1])
             check_limit("max_cells", filled := filled + width + 1)
             row[left : right + 1] = cells[top][left : left + 1] * width
-
-
-def _check_archive(data: bytes) -> bool:
-    """The reader fills in a sheet's whole rectangle, so one far cell could exhaust the memory.
-
-    Returns whether it is an ods file, whose merged cells the reader does not report.
-    """
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        check_limit("max_xlsx_bytes", sum(member.file_size for member in archive.infolist()))
-        if "xl/workbook.xml" not in archive.namelist():
-            if _MERGED_ROWS.search(archive.read("content.xml")):
-                raise GekError("This ods file has cells merged across rows. Save it as .xlsx.")
-            return True
-        for name in archive.namelist():
-            height = width = 0
-            for letters, row in map(re.Match.groups, _CELL.finditer(archive.read(name))):
-                height, width = max(height, int(row)), max(width, _column_number(letters))
-            check_limit("max_cells", height * width)
-    return False
-
-
-@lru_cache(_MAX_COLUMNS)
-def _column_number(letters: bytes) -> int:
-    return sum((c - 64) * 26**place for place, c in enumerate(letters.upper()[:-9:-1]))
 
 
 def write_workbook(table: Table, as_text: Callable[[Any], str]) -> bytes:
