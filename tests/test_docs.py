@@ -1,38 +1,23 @@
-"""The manual's examples, run as written. A `# comment` in one is text that it must print."""
+"""The manual is true: its examples, settings and links."""
 
 import os
 import re
 import subprocess
-import sys
 
 import pytest
 
 from gek.settings import Settings
 from tests.conftest import GEK, ROOT, SHARED
-from tests.service import serving
+from tests.manual import run_examples
 
 PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
 ENV = {"PATH": f"{GEK.parent}{os.pathsep}{os.environ['PATH']}"}
 
 
 @pytest.mark.system
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python-and-r.md"])
 def test_the_examples_run(starter, tmp_path, page):
-    blocks = re.findall(r"```(sh|python)\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
-    assert blocks
-    with serving() as (url, _):
-        for language, code in blocks:
-            code = code.replace("localhost:8000", url.removeprefix("http://"))
-            program = (
-                ["bash", "-eo", "pipefail", "-c"] if language == "sh" else [sys.executable, "-c"]
-            )
-            done = subprocess.run(
-                [*program, code], cwd=tmp_path, env=os.environ | ENV, capture_output=True, text=True
-            )
-            assert done.returncode == 0, done.stderr
-            for expected in re.findall(r"^# (.*)", code, re.MULTILINE):
-                for part in expected.split("..."):
-                    assert part.strip() in done.stdout + done.stderr
+    run_examples(page, tmp_path, GEK.parent)
 
 
 def test_every_setting_is_documented_with_its_default():

@@ -9,6 +9,7 @@ import pytest
 
 from tests.conftest import ROOT
 from tests.corpus import SMALL
+from tests.manual import run_examples
 from tests.service import serving
 
 pytestmark = pytest.mark.system
@@ -16,8 +17,10 @@ UV = Path(sys.executable).with_name("uv")
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_it_loads_and_serves(source, tmp_path, fresh_url, monkeypatch):
+def test_the_tutorial_runs_beside_a_users_own_app_py(source, tmp_path, fresh_url, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    for name in ("app", "loaders", "migrations"):
+        (tmp_path / f"{name}.py").write_text("raise SystemExit('mine')")
     monkeypatch.setenv("GEK_DATABASE_URL", fresh_url)
     package = f"git+file://{ROOT}"
     if source == "wheel":
@@ -32,6 +35,7 @@ def test_it_loads_and_serves(source, tmp_path, fresh_url, monkeypatch):
     subprocess.run(
         [gek, "load", "-", "--kb", "a", "--min-word-count", "1"], input=SMALL.encode(), check=True
     )
+    run_examples("docs/tutorial.md", tmp_path, gek.parent)
     with serving(program=gek) as (url, _):
         item = {"subject": "author", "verb": "began", "object": "book"}
         for kb in ("a", "starter"):

@@ -58,8 +58,8 @@ def test_every_view_works_on_first_sight(page, url, view, words, width):
     expect(page.get_by_text(words)).to_be_visible()
     expect(page.get_by_role("alert")).to_have_count(0)
     assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert "kb=starter%401" in page.url
-    expect(page.get_by_label("Knowledge base")).to_have_value("starter@1")
+    assert "kb=starter%402" in page.url
+    expect(page.get_by_label("Knowledge base")).to_have_value("starter@2")
     expect(page.get_by_label("Model")).to_have_value("paper")
 
 
@@ -137,3 +137,10 @@ def test_the_page_asks_for_the_token_once(page, starter):
         expect(page.get_by_text("The candidates")).to_be_visible()
         page.goto(f"{url}/?view=explore")
         expect(page.get_by_text("What is done to it")).to_be_visible()
+
+
+def test_a_message_names_the_pages_own_control(page, url, tmp_path):
+    page.goto(url)
+    (path := tmp_path / "a.csv").write_text("subject,verb,object\nfiancée,wrote,book\n", "cp1252")
+    page.get_by_label("File", exact=True).set_input_files(path)
+    expect(page.get_by_role("alert")).to_contain_text("such as “Encoding” (cp1252)")

@@ -142,7 +142,7 @@ def language_of(code: str) -> Language:
 
 
 def recognise_language(words: Iterable[str]) -> str | None:
-    """The language in which most of a list's words are commonest, if there is one.
+    """The language in which by far the most of a list's words are commonest, if there is one.
 
     >>> recognise_language("Krieg Liebe Zwiebel Haus Baum essen gehen schön Wasser Hund".split())
     'de'
@@ -157,5 +157,5 @@ def recognise_language(words: Iterable[str]) -> str | None:
                 commonest[word] = min(commonest.get(word, (rarity, code)), (rarity, code))
     if len(commonest) < _FEWEST_KNOWN_WORDS:
         return None
-    ((best, votes),) = Counter(code for _, code in commonest.values()).most_common(1)
-    return best if 2 * votes > len(commonest) else None
+    (best, votes), *others = Counter(code for _, code in commonest.values()).most_common(2)
+    return best if all(votes > 3 * fewer for _, fewer in others) else None

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from gek.errors import CellError, GekError
-from gek.model.arrays import Floats
-from gek.model.polarity import NormScores, pulls
+from gek.model.arrays import Floats, Ints
+from gek.model.polarity import NormScores, polarity, pulls, rated_contexts
 from gek.requests.answers import Answers, Fields
 from gek.requests.parameters import WithNorms
 from gek.stimuli.words import Word, WordReader
@@ -41,6 +41,7 @@ class Rater:
                 kb.database, one.checksum, kb.lexicon
             ).items():
                 self.ratings[f"{one.name}_{norm}" if norm in self.ratings else norm] = ratings
+        self._columns = np.column_stack(list(self.ratings.values()))
 
     def answers(self, n_rows: int, endings: Sequence[str], *others: str) -> Answers:
         names = [norm + ending for norm in self.ratings for ending in endings]
@@ -62,14 +63,22 @@ class Rater:
             if word.tokens and word.tokens < self.asked.min_freq:
                 answers.flag(row, "thin", f"{word.lemma!r} occurs only {word.tokens} times")
 
-    def flag_thin(
-        self, answers: Answers, rows: list[int], field: str, norm: str, found: NormScores
-    ) -> None:
-        is_thin = (found.n_rated < _FEWEST_RATED) | (found.coverage < _LEAST_COVERAGE)
-        for i in np.flatnonzero(is_thin & (found.n_rated > 0)).tolist():
-            lemma = answers.columns[f"{field}_lemma"][rows[i]]
-            basis = f"{found.n_rated[i]} of the contexts of {lemma!r}, or {found.coverage[i]:.1%}"
-            answers.flag(rows[i], "thin", f"{norm} rests on {basis}")
+    def scores(self, words: Ints) -> dict[str, NormScores]:
+        return dict(zip(self.ratings, polarity(self.space, words, self._columns), strict=True))
+
+    def checked_scores(
+        self, answers: Answers, rows: list[int], words: Ints
+    ) -> dict[str, NormScores]:
+        """Also flags the rows whose score rests on next to nothing."""
+        scores, counts = self.scores(words), rated_contexts(self.space, words, self._columns)
+        for (norm, found), n_rated in zip(scores.items(), counts, strict=True):
+            is_thin = (n_rated < _FEWEST_RATED) | (found.coverage < _LEAST_COVERAGE)
+            for i in np.flatnonzero(is_thin & (n_rated > 0)).tolist():
+                basis = f"{n_rated[i]:.0f} of the contexts of {self.kb.lexicon.lemmas[words[i]]!r}"
+                answers.flag(
+                    rows[i], "thin", f"{norm} rests on {basis}, or {found.coverage[i]:.1%}"
+                )
+        return scores
 
     def flag_gaps(self, answers: Answers, rows: list[int], scores: dict[str, Floats]) -> None:
         missing = np.isnan(list(scores.values()))

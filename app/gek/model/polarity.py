@@ -1,6 +1,7 @@
 """A word's score on an affective norm, from the ratings of its contexts (Lapesa et al.)."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,6 @@ class NormScores(NamedTuple):
     score: Floats
     #: The share of the word's PPMI mass that lies on rated contexts.
     coverage: Floats
-    n_rated: Ints
 
     @property
     def l1(self) -> Floats:
@@ -21,20 +21,31 @@ class NormScores(NamedTuple):
         return self.score * self.coverage
 
 
-def polarity(space: Space, words: Ints, ratings: Floats) -> NormScores:
-    """`ratings` has a value for every lexeme, NaN where it has none."""
-    ratings = ratings[space.context]
-    is_rated = np.isfinite(ratings)
+def polarity(space: Space, words: Ints, ratings: Floats) -> list[NormScores]:
+    """The scores on each norm. `ratings` has a column for each: a value for every lexeme, or NaN."""
+    is_rated = np.isfinite(ratings := ratings[space.context])
     columns = np.column_stack([np.ones(len(ratings)), is_rated, np.where(is_rated, ratings, 0)])
+    mass, *sums = _products(space, words, lambda vectors: vectors @ columns).T
+    rated_masses, totals = np.split(np.array(sums), 2)
+    return [
+        NormScores(
+            total / np.where(rated > 0, rated, np.nan), rated / np.where(mass > 0, mass, np.nan)
+        )
+        for rated, total in zip(rated_masses, totals, strict=True)
+    ]
+
+
+def rated_contexts(space: Space, words: Ints, ratings: Floats) -> Floats:
+    """For each norm, how many of each word's contexts it rates."""
+    is_rated = np.isfinite(ratings[space.context]).astype(np.float64)
+    return _products(space, words, lambda vectors: vectors.sign() @ is_rated).T
+
+
+def _products(space: Space, words: Ints, product: Callable[[Any], Floats]) -> Floats:
+    """Vectors are copied, so a few hundred are taken at a time."""
     words, own = distinct(words)
-    vectors = space.matrix[words]
-    mass, rated_mass, total = (vectors @ columns)[own].T
-    n_rated = (vectors.astype(np.bool_) @ is_rated.astype(np.int64))[own]
-    return NormScores(
-        total / np.where(rated_mass > 0, rated_mass, np.nan),
-        rated_mass / np.where(mass > 0, mass, np.nan),
-        n_rated,
-    )
+    parts = np.array_split(words, len(words) // 256 + 1)
+    return np.concatenate([product(space.matrix[part]) for part in parts])[own]
 
 
 def pulls(weights: Floats, ratings: Floats, neutral: float) -> Floats:

@@ -1,7 +1,6 @@
 """A word's score on affective norms, from the ratings of its contexts."""
 
 from gek.affect.rating import Rater, read_words
-from gek.model.polarity import polarity as score_words
 from gek.requests.answers import Answers, Fields
 from gek.requests.questions import Polarity
 from gek.stimuli.words import WordReader, lexemes_of
@@ -14,12 +13,10 @@ def polarity(kb: KnowledgeBase, fields: Fields, asked: Polarity) -> Answers:
     rater.add_words(answers, "word", words)
     rows = answers.scorable()
     lexemes, scores = lexemes_of(words)[rows], {}
-    for norm, ratings in rater.ratings.items():
-        found = score_words(rater.space, lexemes, ratings)
+    for norm, found in rater.checked_scores(answers, rows, lexemes).items():
         for ending, values in (("", found.score), ("_coverage", found.coverage), ("_l1", found.l1)):
             answers.put(norm + ending, rows, values)
         scores[norm] = found.score
-        rater.flag_thin(answers, rows, "word", norm, found)
     rater.flag_gaps(answers, rows, scores)
     if asked.explain:
         answers.put("explain", rows, [rater.explain(lexeme) for lexeme in lexemes.tolist()])

@@ -5,7 +5,6 @@ import numpy as np
 from gek.affect.affixes import affix_pairs
 from gek.affect.rating import Rater, largest, read_words
 from gek.model.arrays import Floats, Ints
-from gek.model.polarity import polarity as score_words
 from gek.model.vectors import Space
 from gek.requests.answers import Answers, Fields
 from gek.requests.questions import Shift
@@ -40,16 +39,14 @@ def shift(kb: KnowledgeBase, fields: Fields, asked: Shift) -> Answers:
     rows = answers.scorable()
     pairs = np.column_stack([lexemes_of(bases), lexemes_of(derived)])[rows]
     controls, shifts = _controls(kb.lexicon, pairs), {}
-    for norm, ratings in rater.ratings.items():
-        base, new = (score_words(rater.space, words, ratings) for words in pairs.T)
-        others = np.full(controls.shape, np.nan)
-        others[controls >= 0] = score_words(rater.space, controls[controls >= 0], ratings).score
+    before, after = (rater.checked_scores(answers, rows, words) for words in pairs.T)
+    for norm, unrelated in rater.scores(controls[controls >= 0]).items():
+        base, new, others = before[norm], after[norm], np.full(controls.shape, np.nan)
+        others[controls >= 0] = unrelated.score
         means = np.ma.masked_invalid(others).mean(axis=2).filled(np.nan)
         shifts[norm], control = new.score - base.score, means[:, 1] - means[:, 0]
         columns = (shifts[norm], base.score, new.score, new.l1 - base.l1, control)
         coverages = (np.minimum(base.coverage, new.coverage), base.coverage, new.coverage)
-        rater.flag_thin(answers, rows, "base", norm, base)
-        rater.flag_thin(answers, rows, "derived", norm, new)
         for ending, values in zip(endings, (*columns, *coverages), strict=True):
             answers.put(norm + ending, rows, values)
         answers.notices += _against_controls(norm, shifts[norm], control)

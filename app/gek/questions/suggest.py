@@ -126,7 +126,7 @@ def suggest(kb: KnowledgeBase, fields: Fields, asked: Suggest) -> Answers:
             answers.flag(n, "no_evidence", f"no given word has a filler as {wanted.name}")
         elif (pair := frame_.pair(pools[wanted.pos], used[rows[n]], random)) is None:
             answers.flag(
-                n, "no_evidence", "no pair is left; widen the tolerances or lower min_freq"
+                n, "no_evidence", "no pair is left; widen the tolerances or lower `min_freq`"
             )
         else:
             for condition, (lexeme, fit) in zip(CONDITIONS, pair, strict=True):
