@@ -1,12 +1,13 @@
 """`import gek`: frames in and out, here and on a service."""
 
-import asyncio
 import doctest
 import inspect
 import subprocess
 import sys
 from pathlib import Path
 
+import nbclient
+import nbformat
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -192,18 +193,21 @@ def test_a_wrong_token_or_address_is_one_line(url):
         gek.connect("http://127.0.0.1:1").cite()
 
 
-def test_it_works_inside_an_event_loop_and_loads(lab, tmp_path, capsys):
+def test_it_loads_and_answers_in_jupyter(url, tmp_path):
     (path := tmp_path / "a.conllu").write_text(SMALL)
-
-    async def cell():
-        with pytest.raises(gek.GekError, match="lower `min_word_count`"):
-            gek.load(path, kb="notebook", min_word_count=500)
-        version = gek.load(path, kb="notebook", min_word_count=1)
-        return version, [one.covert_event(**TRIPLE, kb=version["kb"]) for one in (gek, lab)]
-
-    version, (local, remote) = asyncio.run(cell())
-    assert (version["instances"], local["covert_event"], local) == (32, "write", remote)
-    assert capsys.readouterr().out == ""
+    cells = [
+        f"import gek; gek.load({str(path)!r}, kb='notebook', min_word_count=500)",
+        f"gek.load({str(path)!r}, kb='notebook', min_word_count=1)['instances']",
+        f"gek.covert_event(**{TRIPLE}, kb='notebook')['covert_event']",
+        f"gek.connect({url!r}, 'secret').covert_event(**{TRIPLE}, kb='notebook')['covert_event']",
+    ]
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    nbclient.NotebookClient(notebook, allow_errors=True).execute()
+    refused, loaded, *asked = (cell.outputs for cell in notebook.cells)
+    assert "lower `min_word_count`" in refused[-1].evalue
+    assert {one.get("name") for one in loaded[:-1]} == {"stderr"}
+    assert loaded[-1].data["text/plain"] == "32"
+    assert [[one.data["text/plain"] for one in outputs] for outputs in asked] == [["'write'"]] * 2
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)

@@ -1,5 +1,6 @@
-"""The progress of long work, on standard error: bars where someone watches, and else lines."""
+"""The progress of long work, on standard error: bars in a terminal, and else lines."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -11,7 +12,8 @@ from gek.errors import printable
 
 class Progress:
     def __init__(self) -> None:
-        console = Console(stderr=True, soft_wrap=True)
+        is_live = sys.stderr.isatty()  # Bars in a notebook would need ipywidgets.
+        console = Console(stderr=True, force_terminal=is_live, force_jupyter=False)
         self._bars = progress.Progress(
             progress.TextColumn("{task.description}", markup=False),
             progress.BarColumn(),
@@ -19,7 +21,7 @@ class Progress:
             progress.TimeElapsedColumn(),
             console=console,
             redirect_stdout=False,
-            disable=not (console.is_terminal or console.is_jupyter),
+            disable=not is_live,
         )
 
     @contextmanager

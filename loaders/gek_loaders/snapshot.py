@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -61,7 +61,8 @@ def spilling_database(folder: Path, memory: int) -> Iterator[duckdb.DuckDBPyConn
         "autoinstall_known_extensions": False,
     }
     with duckdb.connect(config=settings) as database:
-        database.execute("SET enable_progress_bar = false")
+        with suppress(duckdb.InvalidInputException):  # In a notebook that could show none anyway.
+            database.execute("SET enable_progress_bar = false")
         try:
             yield database
         except Exception as error:
