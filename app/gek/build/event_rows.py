@@ -7,11 +7,11 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 
+from gek.build.vocabulary import NOBODY, Block
 from gek.model.arrays import Floats, Ints, ranges
 from gek.model.slots import RoleFillers
 from gek.store import encoding
 from gek.store.encoding import LEXEME_BITS, LEXEME_MASK, MAX_PARTICIPANTS
-from gek.build.vocabulary import NOBODY, Block
 
 _PLACES = [f"p{place}" for place in range(MAX_PARTICIPANTS)]
 _EVENTS_PER_BATCH = 1 << 19

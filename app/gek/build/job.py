@@ -1,34 +1,28 @@
 """The making of one version: its scratch folder, its memory, and publishing it."""
 
 import errno
-import logging
 import os
 import re
 import shutil
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import duckdb
 from filelock import FileLock, Timeout
 
+from gek.build import publish
 from gek.errors import GekError, NotFoundError
 from gek.progress import Progress
 from gek.requests.corpora import NewVersion
 from gek.store import catalogue
-from gek.store.catalogue import STARTER, Version
+from gek.store.catalogue import Version
 from gek.store.database import Database
 from gek.store.knowledge import KnowledgeBase
-from gek.build import publish
 from gek_loaders import archive
-from gek_loaders.build import build_snapshot, check_file
-from gek_loaders.manifest import Options
-from gek_loaders.parts import CHUNK_BYTES, CountedFile, Counting, usable_cores
 from gek_loaders.snapshot import Snapshot
 
 _RESUMABLE_SECONDS = 7 * 24 * 3600
@@ -75,7 +69,9 @@ class Job:
             scratch.mkdir(parents=True)
         except OSError as error:
             lock.release()
-            raise self._explain(error, folder, f"Cannot use {folder.parent}; set GEK_DATA_DIR") from None
+            raise self._explain(
+                error, folder, f"Cannot use {folder.parent}; set GEK_DATA_DIR"
+            ) from None
         try:
             with self.progress.shown():
                 yield scratch
@@ -103,7 +99,9 @@ class Job:
         with (packed := snapshot.folder / "packed").open("wb") as file:
             archive.pack(snapshot, file)
         with self.database.transaction() as connection:
-            row = publish.write_version(connection, snapshot, packed, self.memory, self.progress.stage)
+            row = publish.write_version(
+                connection, snapshot, packed, self.memory, self.progress.stage
+            )
             number = publish.next_number(connection, self.name, row["kb_hash"], base)
             publish.enter(connection, row | {"name": self.name, "number": number})
         version = catalogue.get_version(self.database, row["id"])
@@ -132,5 +130,3 @@ def _clear_abandoned(work: Path) -> None:
         ):
             is_old = time.time() - folder.stat().st_mtime > _RESUMABLE_SECONDS
             shutil.rmtree(folder if is_old else folder / "scratch")
-
-

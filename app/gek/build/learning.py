@@ -1,7 +1,7 @@
 """New versions that add to an old one's counts: a trained model, or imported vectors."""
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from gek.build.job import Job
+from gek.build.vocabulary import NOBODY, read_vocabulary
 from gek.errors import GekError
 from gek.model import adaptive, scenes
 from gek.model.association import Matrix
@@ -22,8 +24,6 @@ from gek.store.database import Database
 from gek.store.encoding import LEXEME_BITS, LEXEME_MASK
 from gek.store.knowledge import KnowledgeBase
 from gek.store.lexicon import EVENT_CLASSES
-from gek.build.job import Job
-from gek.build.vocabulary import NOBODY, read_vocabulary
 from gek_loaders.archive import table_digests
 from gek_loaders.manifest import FORMAT_VERSION
 from gek_loaders.snapshot import SCHEMAS, Snapshot, content_hash, spilling_database

@@ -12,27 +12,30 @@ import pyarrow.compute as pc
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 
+from gek.build import event_rows
+from gek.build.vector_rows import matrix_rows, window_rows
+from gek.build.vocabulary import Vocabulary, form_rows, read_vocabulary
 from gek.errors import GekError
 from gek.model import association
 from gek.model.association import VECTOR_ROLES
-from gek.model.slots import RoleFillers
 from gek.model.roles import role_numbers
-from gek.build import event_rows
+from gek.model.slots import RoleFillers
 from gek.store import catalogue, encoding, schema
 from gek.store.catalogue import Version
 from gek.store.copying import Writer, writing
-from gek.store.database import Database
-from gek.build.vector_rows import matrix_rows, window_rows
-from gek.build.vocabulary import Vocabulary, form_rows, read_vocabulary
-from gek_migrations.formats import complete_format_1
 from gek_loaders.manifest import DENSE_SPACES
 from gek_loaders.snapshot import Snapshot, spilling_database
+from gek_migrations.formats import complete_format_1
 
 _SNAPSHOT_PART_BYTES = 8 << 20
 
 
 def write_version(
-    connection: sa.Connection, snapshot: Snapshot, packed: Path, memory: int, stage: Callable[[str], None]
+    connection: sa.Connection,
+    snapshot: Snapshot,
+    packed: Path,
+    memory: int,
+    stage: Callable[[str], None],
 ) -> dict[str, Any]:
     """Fills a new schema, and returns its row for `enter`. `packed` is the snapshot as one file."""
     with spilling_database(snapshot.folder, memory) as work:
@@ -65,7 +68,9 @@ def write_version(
 
 def enter(connection: sa.Connection, row: dict[str, Any]) -> None:
     """Enters a written version in the catalogue. `row` also has its name and number."""
-    connection.execute(schema.versions.insert().values({"published": sa.func.clock_timestamp()} | row))
+    connection.execute(
+        schema.versions.insert().values({"published": sa.func.clock_timestamp()} | row)
+    )
     complete_format_1(connection)
 
 
@@ -162,8 +167,14 @@ def next_number(connection: sa.Connection, name: str, kb_hash: str, base: Versio
     number = last + 1
     if name == catalogue.STARTER:
         shipped = catalogue.SHIPPED.get(kb_hash)
-        number = shipped if shipped and shipped not in taken else max(number, catalogue.FIRST_OWN_STARTER)
-    connection.execute(names.update().where(names.c.name == name).values(last_number=max(last, number)))
+        number = (
+            shipped
+            if shipped and shipped not in taken
+            else max(number, catalogue.FIRST_OWN_STARTER)
+        )
+    connection.execute(
+        names.update().where(names.c.name == name).values(last_number=max(last, number))
+    )
     return number
 
 

@@ -8,10 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from gek.build.vocabulary import Vocabulary
 from gek.model.arrays import Floats, Ints
 from gek.model.association import Matrix, ppmi
 from gek.store import encoding
-from gek.build.vocabulary import Vocabulary
 from gek_loaders.snapshot import BATCH_ROWS, Snapshot
 
 _VECTOR_ROW = pa.schema({"lexeme": pa.int32(), "part": pa.int32(), "vector": pa.binary()})

@@ -1,0 +1,1 @@
+"""From a snapshot to a version: thresholds, events, vectors and training."""
