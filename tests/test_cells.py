@@ -121,3 +121,19 @@ def test_every_unknown_word_gets_its_near_spellings(client, small):
         f"/thematic-fit?kb={small}", json=[*items, items[0] | {"noun": "bokk"}]
     ).json()
     assert "did you mean 'book'" in answers[-1]["note"]
+
+
+@pytest.mark.parametrize("empty", ["", "NA", None])
+def test_an_evaluation_drops_an_item_whose_verb_is_empty(client, starter, empty):
+    item = {"subject": "author", "metonymic_verb": "began", "object": "book", "high_verb": "wrote"}
+    items = [item | {"low_verb": verb} for verb in ("sold", "read", empty)]
+    results = {one["measure"]: one for one in client.post("/evaluate", json=items).json()}
+    assert (results["accuracy, theta"]["n"], results["accuracy, theta"]["dropped"]) == (2, 1)
+
+
+def test_a_placeholder_among_listed_words_fills_no_role(client, starter):
+    steps = client.post("/comprehend", json={"words": "agent=NA verb=cut patient=onion"}).json()
+    assert (steps[-1]["event"], steps[-1]["status"]) == (
+        {"head": "cut", "dobj": "onion"},
+        "partial",
+    )

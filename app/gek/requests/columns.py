@@ -10,7 +10,7 @@ from gek.errors import GekError
 from gek.model import roles
 from gek.requests.parameters import Column, Question, Tabular, WithRoles
 from gek.settings import check_limit
-from gek.tables.numbers import number
+from gek.tables.numbers import is_empty, number
 from gek.tables.read import HeaderError, read_table
 from gek.tables.table import Table
 
@@ -209,5 +209,5 @@ def _choose(table: Table, name: str, places: list[int]) -> int:
 
 def holds_numbers(table: Table, place: int) -> bool:
     """Whether a column holds numbers or codes such as S01, and no words."""
-    cells = [str(cell) for cell in table.columns[place][:200] if cell not in (None, "")]
+    cells = [str(cell) for cell in table.columns[place][:200] if not is_empty(cell)]
     return bool(cells) and all(any(map(str.isdigit, cell)) for cell in cells)

@@ -13,6 +13,7 @@ from gek.stimuli.phrases import STRAY_SHARE, Phrases
 from gek.stimuli.spelling import near_spellings
 from gek.store.knowledge import KnowledgeBase
 from gek.store.lexicon import CLASS_OF, EVENT_CLASSES, NO_LEXEME, Analysis
+from gek.tables.numbers import is_placeholder
 from gek_loaders.languages import fold
 from gek_loaders.tags import pos_named
 
@@ -112,6 +113,8 @@ class WordReader:
     def _read(self, typed: str, pos: str) -> Word:
         if not typed:
             return EMPTY
+        if is_placeholder(typed):
+            return Word("empty", f"{typed!r} stands for no word")
         if not any(map(str.isalpha, _POS_SUFFIX.sub(r"\1", typed))):
             return Word("unknown_word", f"{typed!r} is no word")
         text, mode = fold(typed), self.mode

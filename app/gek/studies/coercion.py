@@ -9,6 +9,7 @@ from gek.requests.questions import CovertEvent, SemComp
 from gek.studies import statistics
 from gek.studies.measures import Measure, choice, comparisons
 from gek.studies.stimuli import Columns, Findings, Stimuli, comparable, long_table
+from gek.tables.numbers import is_empty
 
 _CONDITIONS = {"high": "high_verb", "low": "low_verb", "metonymic": "metonymic_verb"}
 
@@ -25,12 +26,7 @@ def analyse(stimuli: Stimuli) -> Findings:
 
     frame = {"subject": "subject", "verb": "metonymic_verb", "object": "object"}
     readings = {
-        condition: stimuli.ask(
-            CovertEvent,
-            (),
-            **frame,
-            candidates=[[str(v or "?")] for v in stimuli.column(column)],
-        )
+        condition: _read_with(stimuli, frame, column)
         for condition, column in _CONDITIONS.items()
         if condition in scored and condition != "metonymic"
     }
@@ -64,6 +60,17 @@ def analyse(stimuli: Stimuli) -> Findings:
         answers["retrieved"] = retrieved["covert_event"] if condition == "metonymic" else nothing
     plotted = dict(zip(scored, costs.T, strict=True))
     return Findings(measures, long_table(stimuli.table, scored), "boxes", plotted)
+
+
+def _read_with(stimuli: Stimuli, frame: dict[str, str], column: str) -> Columns:
+    """Each item with one candidate. Where that is empty, no retrieved verb takes its place."""
+    verbs = stimuli.column(column)
+    answers = stimuli.ask(CovertEvent, (), **frame, candidates=[[str(verb)] for verb in verbs])
+    gaps = list(map(is_empty, verbs))
+    return {
+        name: [None if gap else cell for cell, gap in zip(cells, gaps, strict=True)]
+        for name, cells in answers.items()
+    }
 
 
 def _log_cost(answers: Columns) -> Floats:

@@ -11,7 +11,7 @@ from gek.requests import run
 from gek.requests.parameters import Question
 from gek.store.library import Library
 from gek.studies.measures import Measure
-from gek.tables.numbers import numbers
+from gek.tables.numbers import is_empty, numbers
 from gek.tables.table import Table
 
 Columns = dict[str, list[Any]]
@@ -29,7 +29,7 @@ class Stimuli:
         return self.table.columns[self.places[name][0]]
 
     def is_filled(self, name: str) -> bool:
-        return name in self.places and any(str(cell or "").strip() for cell in self.column(name))
+        return name in self.places and not all(map(is_empty, self.column(name)))
 
     def numbers(self, name: str) -> Floats:
         return numbers(self.table, self.places[name][0])

@@ -32,6 +32,10 @@ def is_placeholder(text: str) -> bool:
     return _PLACEHOLDER.fullmatch(text.strip()) is not None
 
 
+def is_empty(cell: Any) -> bool:
+    return cell is None or not (text := str(cell).strip()) or is_placeholder(text)
+
+
 def placeholders(texts: Iterable[str]) -> set[str]:
     """Those among a column's cells, which are mostly plain words."""
     return {t for t in set(texts) if (not t.isalpha() or t[0] in "nNtTxX") and is_placeholder(t)}
