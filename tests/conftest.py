@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+import scipy.linalg  # noqa: F401  It has a BLAS of its own.
 from fastapi.testclient import TestClient
 from hypothesis import settings as hypothesis_settings
 from threadpoolctl import threadpool_limits

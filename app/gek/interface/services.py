@@ -33,6 +33,7 @@ class Local:
 
     @cached_property
     def _thread_pools(self) -> "ThreadpoolController":
+        import scipy.linalg  # noqa: F401  Numba calls SciPy's BLAS, which must be loaded to be found.
         from threadpoolctl import ThreadpoolController
 
         return ThreadpoolController()

@@ -16,7 +16,6 @@ from gek.requests.questions import Regress
 from gek.requests.run import Scored
 from gek.studies import report
 from gek.studies.stimuli import Results
-from gek.tables.numbers import is_empty
 from gek.tables.table import Table
 
 _PAPERS_REFERENCE = "TRANSFER"
@@ -115,7 +114,7 @@ def regress(scored: Scored, outcome: str, score: str, reference: str | None) -> 
 def _classes(scored: Scored) -> np.ndarray | None:
     for name, column in zip(scored.table.header, scored.table.columns, strict=True):
         if plain(name) == "class":
-            cells = ["" if is_empty(cell) else str(cell).strip() for cell in column]
+            cells = ["" if cell in (None, "NA") else str(cell).strip() for cell in column]
             spelling = {cell.casefold(): cell for cell in reversed(cells)}
             return np.array([spelling[cell.casefold()] for cell in cells], object)
     return None
