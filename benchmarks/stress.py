@@ -160,7 +160,7 @@ def test_a_full_disk(database, tmp_path):
                 assert httpx.get(f"{url}/events?cue=book").json() == before
             (folder / "filler").unlink()
             run("load", path, "--kb", "a", env=env)
-            assert httpx.get(f"{url}/events?cue=n1b").json()["kb"] == "a@2"
+            assert httpx.get(f"{url}/events?kb=a&cue=n1b").json()["kb"] == "a@2"
     finally:
         run("db", "stop", env=env)
         subprocess.run(["umount", folder], check=True)

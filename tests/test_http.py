@@ -123,7 +123,7 @@ def test_other_errors_have_the_same_shape(client, small):
         ("max_k", 5, "/semcomp?k=6", TRIPLE),
         ("max_explained", 5, "/semcomp?explain=true", TRIPLE),
         ("max_participants", 3, "/semcomp?also=iobj", TRIPLE | {"iobj": "dog"}),
-        ("max_candidates", 1, "/covert-event?", TRIPLE | {"candidates": "a b"}),
+        ("max_candidates", 1, "/covert-event?", TRIPLE | {"candidates": "a, b"}),
         ("max_readings", 19, "/covert-event?", TRIPLE),
         ("max_sentence_words", 2, "/comprehend?", {"sentence": "a b c"}),
         ("max_assignments", 3, "/comprehend?", {"words": "author write book"}),

@@ -112,7 +112,8 @@ def test_dense_neighbours_are_pgvectors_once_the_class_mean_is_taken_off(client,
         ("paint, pant-n", "unknown_word", None, ["paint", "pant-n"]),
         ("pick up", "approximated", "pick", ["pick"]),
         ("to paint", "ok", "paint", ["paint"]),
-        ("cut drink", "ok", "cut", ["cut", "drink"]),
+        ("cut eat", "ok", "cut", ["cut", "eat"]),
+        ("cut board", "approximated", "cut", ["cut"]),
     ],
 )
 def test_no_candidate_is_left_out_in_silence(client, starter, candidates, status, winner, ranked):

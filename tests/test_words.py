@@ -107,10 +107,15 @@ def test_a_german_form_that_the_lemmatiser_missed_finds_its_infinitive(load, cli
             f"Firma/NN {form}={lemma}/VVFIN Vertrag/NN ab/PTKVZ", "2:sb 0:root 2:oa 2:svp"
         )
 
-    load("separable", sentence("schloss", "schloss") * 3 + sentence("schließt", "schließen"))
+    load(
+        "separable",
+        sentence("schloss", "schloss") * 3
+        + sentence("schlossen", "schlossen")
+        + sentence("schließt", "schließen"),
+    )
     items = [
         {"noun": "Vertrag", "role": "patient", "verb": v}
-        for v in ("schloss ab", "abschloss", "schließt ab")
+        for v in ("schloss ab", "schlossen ab", "abschloss", "schließt ab")
     ]
     answers = client.post("/thematic-fit?kb=separable", json=items).json()
-    assert [answer["verb_lemma"] for answer in answers] == ["abschließen"] * 3
+    assert [answer["verb_lemma"] for answer in answers] == ["abschließen"] * 4

@@ -62,13 +62,10 @@ def covert_event(kb: KnowledgeBase, fields: Fields, asked: CovertEvent) -> Answe
 
 
 def _split(reader: WordReader, texts: list[str]) -> list[str]:
-    """A lone `write read` is two candidates, and `pick up` is one."""
+    """A lone `write read` is two candidates, but `pick up` and `drink water` are one."""
     words = texts[0].split() if len(texts) == 1 else []
-    return (
-        words
-        if len(words) > 1 and not reader.phrases.is_verb_phrase(fold(texts[0]).split())
-        else texts
-    )
+    are_verbs = words and all(reader.phrases.is_mostly_a_verb(fold(word)) for word in words)
+    return words if are_verbs else texts
 
 
 def _candidates(

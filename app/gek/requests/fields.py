@@ -97,6 +97,8 @@ def _candidates(columns: list[Any], table: Table) -> list[list[str]]:
         for row, cell in enumerate(column):
             if isinstance(cell, str):
                 cell = _CANDIDATE_BREAK.split(cell)
+            if isinstance(cell, list):
+                check_limit("max_candidates", len(cell), GekError.status)
             try:
                 texts = _texts(cell if isinstance(cell, list) else [cell], "candidates", table)
             except CellError as error:

@@ -159,7 +159,9 @@ class WordReader:
             # A lemma that is no infinitive is a form that the lemmatiser did not know.
             analyses = [a for a in analyses if self.lexicon.lemmas[a.lexeme].endswith(ending)]
             if itself == NO_LEXEME or not text.endswith(ending):
-                word = self.word(analyses[0].lexeme) if analyses else self._by_dictionary(text)
+                word = self.word(analyses[0].lexeme) if analyses else None
+                if word is None or word.lemma == "".join(reversed(text.split())):  # schlossen ab
+                    word = self._by_dictionary(text) or word
                 return word or (self.word(itself) if itself != NO_LEXEME else None)
         if itself != NO_LEXEME and (mode == "lemmas" or not analyses):
             return self.word(itself)
