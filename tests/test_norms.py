@@ -255,6 +255,7 @@ def test_polarity_lexicons_and_parts_of_speech():
         ("Dutch,English,Valence\nui,onion,4\noorlog,war,1\n", "'Dutch', 2: 'English'.*--column"),
         ("Palabra,Word,Valence\ncebolla,onion,4\nguerra,war,1\n", "'Palabra'.*--column"),
         ("good\trater 1!\t1\ngood\trater 2!\t2\n", "several rows.*--column"),
+        ("word,valence,item\n3,7,good\n4,2,bad\n", "not clear"),
         ("good\nbad\n", "`positive` or `negative`"),
     ],
 )

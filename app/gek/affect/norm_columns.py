@@ -145,7 +145,8 @@ def _word_column(
     found = [i for name in _WORD_HEADERS for i in textual if names[i] == name]
     if not found:
         is_clear = len(textual) == 1 or (textual[:1] == [0] and not has_header)
-        return {"word": textual[:1]} if is_clear else {}
+        is_misplaced = not set(names).isdisjoint(_WORD_HEADERS)  # It stands above numbers.
+        return {"word": textual[:1]} if is_clear and not is_misplaced else {}
     own = {cell_text(cell).lower() for cell in table.columns[found[0]]}
     for place in textual if names[found[0]] in _LANGUAGES else range(found[0]):
         others = {cell_text(cell).lower() for cell in table.columns[place]} - own
