@@ -7,6 +7,7 @@ program of Postgres, and so restores to any server.
 import shutil
 import zipfile
 import zlib
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import IO, Any
@@ -41,15 +42,13 @@ def back_up(database: Database, target: IO[bytes]) -> None:
             orjson.dumps({"format": FORMAT} | rows, option=orjson.OPT_NON_STR_KEYS),
             zipfile.ZIP_DEFLATED,
         )
+
+        def read(query: str, parameters: tuple[Any, ...]) -> Sequence[Any]:
+            return connection.exec_driver_sql(query, parameters).all()
+
         for version in rows["versions"]:
-            table = f"{catalogue.schema_of(version['id'])}.snapshot"
             with file.open(f"{version['id']}.gek", "w", force_zip64=True) as member:
-                for part in connection.scalars(
-                    sa.text(f"SELECT part FROM {table} ORDER BY part")
-                ).all():
-                    member.write(
-                        connection.scalar(sa.text(f"SELECT data FROM {table} WHERE part = {part}"))
-                    )
+                catalogue.export(read, version["id"], member)
 
 
 def restore(job: Job, path: Path) -> None:

@@ -116,7 +116,7 @@ class Job:
     def unpack(self, version: Version, folder: Path) -> Snapshot:
         """The snapshot that a version was published from."""
         with tempfile.NamedTemporaryFile(dir=folder.parent) as file:
-            catalogue.export(self.database, version, file.file)
+            catalogue.export(self.database.read, version.id, file.file)
             file.flush()
             return archive.unpack(Path(file.name), folder)
 

@@ -1,6 +1,7 @@
 """The starter knowledge base, which is published when it is first wanted."""
 
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from gek.errors import NotFoundError
@@ -13,12 +14,13 @@ STARTER_FILE = Path(__file__).parent.parent / "starter" / "starter.gek"
 
 def provide(database: Database, reference: str | None) -> None:
     """Readies what a reference means: publishes the starter, and pins the default, on first use."""
+    ready = partial(catalogue.resolve, reference=reference) if reference else catalogue.pin_default
     try:
-        catalogue.resolve(database, reference)
+        ready(database)
     except NoStarterError:
         publish_starter(database)
-    if not reference:
-        catalogue.pin_default(database)
+        if not reference:
+            catalogue.pin_default(database)
 
 
 def publish_starter(database: Database) -> Version:
@@ -27,12 +29,10 @@ def publish_starter(database: Database) -> Version:
 
     job, (*_, (kb_hash, number)) = Job(database, STARTER), SHIPPED.items()
     with job.workspace() as folder:
-        with suppress(
-            NotFoundError
-        ):  # Another command may have published it while this one waited.
-            if (
-                version := catalogue.find_version(database, f"{STARTER}@{number}")
-            ).kb_hash == kb_hash:
+        # Another command may have published it while this one waited.
+        with suppress(NotFoundError):
+            version = catalogue.find_version(database, f"{STARTER}@{number}")
+            if version.kb_hash == kb_hash:
                 return version
         job.progress.note("Publishing the starter knowledge base (once; about 20 seconds)")
         return job.publish(archive.unpack(STARTER_FILE, folder))

@@ -119,7 +119,7 @@ def export(
 
     opened = terminal.open_library(name).open(name)
     with terminal.archiving(output, yes) as file:
-        catalogue.export(opened.database, opened.version, file)
+        catalogue.export(opened.database.read, opened.version.id, file)
     terminal.inform(f"Wrote {opened.version} (hash {opened.version.kb_hash}) to {output}.")
 
 

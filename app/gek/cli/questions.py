@@ -1,7 +1,9 @@
 """A command for each question and look-up."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,6 +13,9 @@ from gek.requests.parameters import Column, FormatName, Lookup, OfKnowledgeBase,
 from gek.requests.questions import LOOKUPS, QUESTIONS, Shift
 from gek.tables.files import check_output, naming, read_file
 
+if TYPE_CHECKING:
+    from gek.store.library import Library
+
 app = typer.Typer()
 
 Format = Annotated[FormatName | None, typer.Option(help="The format of the answer.")]
@@ -18,6 +23,14 @@ Output = Annotated[
     Path | None,
     typer.Option("-o", "--output", help="Write to a .csv, .tsv, .xlsx or .json file."),
 ]
+
+
+@contextmanager
+def opened(asked: OfKnowledgeBase, table: Path | None) -> Iterator[tuple["Library", bytes, bool]]:
+    """The knowledge bases, the table's bytes, and whether they must be JSON. Errors name the file."""
+    data, library = read_file(table) if table else b"", terminal.open_library(asked.kb)
+    with naming(table):
+        yield library, data, table is not None and table.suffix.lower() == ".json"
 
 
 def ask(
@@ -30,9 +43,7 @@ def ask(
 
     check_output(output, *([table] if table else []))
     format = terminal.output_format(format, output)
-    data, library = read_file(table) if table else b"", terminal.open_library(asked.kb)
-    is_json = table is not None and table.suffix.lower() == ".json"
-    with naming(table):
+    with opened(asked, table) as (library, data, is_json):
         found, _ = answer(library, asked, data, format or "csv", terminal.caller(), is_json)
     if isinstance(found, dict):
         terminal.emit(orjson.dumps(found, default=str) + b"\n", output)
@@ -55,9 +66,8 @@ def question(
         return ask(asked, table, output, format)
     from gek.requests import run
 
-    data, library = read_file(table) if table else b"", terminal.open_library(asked.kb)
-    with naming(table):
-        scored = run.answer(library, asked, data)
+    with opened(asked, table) as (library, data, is_json):
+        scored = run.answer(library, asked, data, is_json)
     norms = [name.removesuffix("_coverage") for name in scored.ours if name.endswith("_coverage")]
     shown = {norm + ending for norm in norms or [""] for ending in asked.headline}
     hidden = scored.ours.keys() - {*shown, "status", "note"}

@@ -9,7 +9,7 @@ from gek.cli import questions, terminal
 from gek.cli.options import add_command
 from gek.errors import GekError
 from gek.requests.questions import Evaluate, Regress
-from gek.tables.files import naming, read_file, write_folder
+from gek.tables.files import read_file, write_folder
 
 if TYPE_CHECKING:
     from gek.studies.stimuli import Results
@@ -51,10 +51,8 @@ def shift(
     from gek.requests import run
     from gek.studies import regression
 
-    with naming(table):
-        scored = run.answer(
-            terminal.open_library(asked.kb), asked, read_file(table) if table else b""
-        )
+    with questions.opened(asked, table) as (library, data, is_json):
+        scored = run.answer(library, asked, data, is_json)
     shown = {"term", "estimate", "std_error", "t", "p"}
     return _deliver(
         regression.study(scored, asked), format, output, [table] if table else [], shown

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gek.errors import GekError
-from gek.model.roles import HEAD, parse_role
+from gek.model.roles import HEAD, Role, parse_role
 from gek.requests.answers import Answers, Fields
 from gek.requests.participants import read_role_field
 from gek.requests.questions import ThematicFit
@@ -36,9 +36,11 @@ def thematic_fit(kb: KnowledgeBase, fields: Fields, asked: ThematicFit) -> Answe
         anchors[anchor_role] = lexemes_of(words)
 
     every_noun = lexemes_of(nouns)
-    scorable = answers.scorable()
-    for role in dict.fromkeys(filter(None, (roles[row] for row in scorable))):
-        rows = [row for row in scorable if roles[row] == role]
+    groups: dict[Role, list[int]] = {}
+    for row in answers.scorable():
+        if role := roles[row]:
+            groups.setdefault(role, []).append(row)
+    for role, rows in groups.items():
         at = np.array(rows)
         fit, smallest = np.ones(len(at)), np.full(len(at), asked.k)
         explanations: list[list[object]] = [[] for _ in rows]

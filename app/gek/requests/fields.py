@@ -10,7 +10,7 @@ from gek.errors import CellError, GekError
 from gek.requests.answers import Fields
 from gek.requests.columns import Wanted
 from gek.settings import check_limit, settings
-from gek.tables.numbers import is_placeholder, placeholders
+from gek.tables.numbers import is_placeholder
 from gek.tables.table import Table
 
 Notes = dict[int, list[str]]
@@ -27,19 +27,17 @@ def read_fields(
     wide = {name: at for name, at in places.items() if len(at) > 1 and name != "candidates"}
     if len({len(at) for at in wide.values()}) > 1:
         raise GekError(f"`--column`: name as many columns for each of {', '.join(wide)}.")
-    columns = {name: [table.columns[place] for place in at] for name, at in places.items()}
     if wide:
         conditions = [table.header[place] for place in next(iter(wide.values()))]
-        table = table.lengthen(conditions, {name: columns[name] for name in wide})
-        columns = {name: [table.columns[place] for place in at] for name, at in places.items()}
-        columns |= {
-            name: [cells] for name, cells in zip(wide, table.columns[-len(wide) :], strict=True)
-        }
+        parts = {name: [table.columns[place] for place in at] for name, at in wide.items()}
+        table = table.lengthen(conditions, parts)
+        places = places | {name: [place] for place, name in enumerate(wide, -len(wide))}
     notes: Notes = defaultdict(list)
     fields: dict[str, list[Any]] = {}
     with placing_errors(table):
         for name in (*wanted.required, *wanted.optional):
-            cells = [_without_placeholders(column, name, notes) for column in columns.get(name, ())]
+            columns = (table.columns[place] for place in places.get(name, ()))
+            cells = [_without_placeholders(column, name, notes) for column in columns]
             if name == "candidates":
                 fields[name] = _candidates(cells, table)
             elif name in _STRUCTURED:
@@ -65,7 +63,7 @@ def placing_errors(table: Table) -> Iterator[None]:
 
 
 def _without_placeholders(cells: Sequence[Any], name: str, notes: Notes) -> list[Any]:
-    marks = placeholders(cell for cell in cells if type(cell) is str)
+    marks = set(filter(is_placeholder, {cell for cell in cells if type(cell) is str}))
     cells = list(cells)
     for row, cell in enumerate(cells if marks else ()):
         if type(cell) is str and cell in marks:

@@ -45,9 +45,8 @@ class Cache:
             with suppress(OSError, ValueError):
                 return self._read(path, kind)
             made = make()
-            with suppress(
-                OSError, ValueError
-            ):  # With no room for a cache, answers come from memory.
+            # With no room for a cache, answers come from memory.
+            with suppress(OSError, ValueError):
                 _write(path, made)
                 return self._read(path, kind)
             return made

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -202,11 +203,11 @@ def versions_named(database: Database, reference: str) -> list[Version]:
     return [version for version in list_versions(database) if version.name == newest.name]
 
 
-def export(database: Database, version: Version, target: IO[bytes]) -> None:
-    """Writes the snapshot file that the version was published from."""
-    for (part,) in database.read(f"SELECT part FROM {version.schema}.snapshot ORDER BY part"):
-        query = f"SELECT data FROM {version.schema}.snapshot WHERE part = %s"
-        target.write(database.read(query, [part])[0][0])
+def export(read: Callable[..., Sequence[Any]], version_id: int, target: IO[bytes]) -> None:
+    """Writes the snapshot file that a version was published from. `read` gives a query's rows."""
+    table = f"{schema_of(version_id)}.snapshot"
+    for (part,) in read(f"SELECT part FROM {table} ORDER BY part", ()):
+        target.write(read(f"SELECT data FROM {table} WHERE part = %s", (part,))[0][0])
 
 
 def set_default(database: Database, reference: str) -> Version:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -34,11 +34,6 @@ def is_placeholder(text: str) -> bool:
 
 def is_empty(cell: Any) -> bool:
     return cell is None or not (text := str(cell).strip()) or is_placeholder(text)
-
-
-def placeholders(texts: Iterable[str]) -> set[str]:
-    """Those among a column's cells, which are mostly plain words."""
-    return {t for t in set(texts) if (not t.isalpha() or t[0] in "nNtTxX") and is_placeholder(t)}
 
 
 def number(cell: Any) -> float | None:
