@@ -230,8 +230,8 @@ def test_a_new_slot_table_does_not_hold_up_other_requests(starter):
 @pytest.mark.parametrize(("hard", "n_clients"), [(256, 60), (4096, 300)])
 def test_256_open_files_are_enough(database, starter, hard, n_clients):
     names = [f"few{n}" for n in range(8)]
-    for name in names:
-        run("load", "-", "--kb", name, "--min-word-count", 1, stdin=SMALL)
+    for copies, name in enumerate(names, 1):  # Each has cache files of its own.
+        run("load", "-", "--kb", name, "--min-word-count", 1, stdin=SMALL * copies)
     roles = [
         name
         for (name,) in database.read(

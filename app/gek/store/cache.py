@@ -15,6 +15,7 @@ from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
+from weakref import WeakValueDictionary
 
 import numpy as np
 import xxhash
@@ -29,6 +30,10 @@ _CHECKSUM_BYTES = 8
 _ALIGNMENT = 64
 
 Arrays = TypeVar("Arrays", bound="DataclassInstance")
+
+#: Requests that open the same version at once share its mappings, and so its open files.
+_MAPPED: WeakValueDictionary[tuple[int, ...], mmap.mmap] = WeakValueDictionary()
+_MAPPING = threading.Lock()
 
 
 class Cache:
@@ -62,7 +67,9 @@ class Cache:
         arrays = []
         with path.open("rb") as file:
             state = _state(os.fstat(file.fileno()))
-            mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            with _MAPPING:
+                if (mapped := _MAPPED.get(state)) is None:
+                    mapped = _MAPPED[state] = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
             if self._checked.get(path) != state:
                 content = memoryview(mapped)
                 if _checksum(path, content[:-_CHECKSUM_BYTES]) != content[-_CHECKSUM_BYTES:]:
@@ -79,7 +86,7 @@ class Cache:
 
 
 def _state(status: os.stat_result) -> tuple[int, ...]:
-    return status.st_ino, status.st_size, status.st_ctime_ns
+    return status.st_dev, status.st_ino, status.st_size, status.st_ctime_ns
 
 
 def _checksum(path: Path, content: memoryview) -> bytes:
