@@ -31,10 +31,11 @@ faults: .venv/dev
 	$(BIN)/pytest benchmarks/faults.py $(ARGS)
 
 starter: .venv/run
-	$(BIN)/gek load ../shared/corpora/en --kb starter-build --credit "$$(cat app/gek/starter/CREDITS.txt)"
-	$(BIN)/gek load ../shared/corpora/en --kb starter-windows --window 5
+	$(BIN)/gek load ../shared/corpora/en --kb starter-build --no-examples \
+		--credit "$$(cat app/gek/starter/CREDITS.txt)"
+	$(BIN)/gek load ../shared/corpora/en --kb starter-windows --window 5 --no-examples
 	$(BIN)/gek train --kb starter-build --windows starter-windows
-	$(BIN)/gek export starter-build -o app/gek/starter/starter.gek
+	$(BIN)/gek export starter-build -o app/gek/starter/starter.gek --yes
 
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile -q --universal --python-version 3.11 --all-extras --no-header --no-annotate \

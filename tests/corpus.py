@@ -19,11 +19,11 @@ _UPOS = {
         "ADP": "IN RP APPR APPRART PTKVZ",
         "DET": "DT ART",
         "ADJ": "JJ ADJA",
-        "ADV": "RB",
+        "ADV": "RB WRB",
         "NUM": "CD",
         "PART": "TO PTKZU",
         "CCONJ": "CC KON",
-        "PUNCT": ". ,",
+        "PUNCT": ". , : HYPH",
     }.items()
     for tag in tags.split()
 }
@@ -73,7 +73,7 @@ def count(text, skip_bad=False, direct_only=False, **given):
         with open_corpus(path, overrides.encoding) as file:
             reading = recognise(file.sample, overrides)
             tables, tally = count_chunk(
-                file.sample, reading, Options(direct_only=direct_only), skip_bad
+                file.sample, reading, Options(direct_only=direct_only, keep_lemmas=True), skip_bad
             )
     return tables, tally, reading
 

@@ -6,7 +6,7 @@ from collections import Counter
 from tests.corpus import conllu
 
 NOUNS = ["naa", *(f"n{letter}" for letter in "bcdefghijklmnopqrstuvwxyzäé")]  # `na` is no word.
-VERBS = [f"v{letter}" for letter in "abcdefghijklmn"]
+VERBS = [f"v{letter}" for letter in "abcdfghijklmnp"]  # `ve` is a form of have.
 PREPOSITIONS = ["with", "in", "on", "at", "to", "for"]
 
 
@@ -36,7 +36,7 @@ def random_corpus(seed, n_sentences=300):
             ("dobj", "obj", 0.7),
             ("iobj", "iobj", 0.15),
         ):
-            if rng.random() < chance:
+            if rng.random() < chance and (role != "iobj" or "dobj" in clause):
                 is_pronoun = rng.random() < 0.15
                 word = ("he", "PRP") if is_pronoun else (zipf(rng, nouns), "NN")
                 clause[role] = add(*word, f"1:{label}")

@@ -79,12 +79,89 @@ ENGLISH = {
         "0:ROOT 1:DIR 2:PMOD 3:PMOD 6:DEP 1:ADV 6:PMOD",
         ["run out=town instead=home"],
     ),
-    "English particles stay apart": (
+    "a particle joins its verb": (
         "boys=boy/NNS picked=pick/VBD up/RP stones=stone/NNS",
         "2:nsubj 0:root 2:compound:prt 2:obj",
         "2:nsubj 0:ROOT 2:prt 2:dobj",
         "2:SBJ 0:ROOT 2:PRT 2:OBJ",
-        ["pick nsubj=boy dobj=stone"],
+        ["pick_up nsubj=boy dobj=stone"],
+    ),
+    "a passive's recipient": (
+        "boys=boy/NNS were=be/VBD+AUX given=give/VBN books=book/NNS",
+        "3:nsubj:pass 3:aux:pass 0:root 3:obj",
+        "3:nsubjpass 3:auxpass 0:ROOT 3:dobj",
+        "2:SBJ 0:ROOT 2:VC 3:OBJ",
+        ["give dobj=book iobj=boy"],
+    ),
+    "a sole indirect object": (
+        "guests=guest/NNS paid=pay/VBD waiters=waiter/NNS",
+        "2:nsubj 0:root 2:iobj",
+        "2:nsubj 0:ROOT 2:dobj",
+        "2:SBJ 0:ROOT 2:OBJ",
+        ["pay nsubj=guest dobj=waiter"],
+    ),
+    "a relative clause with no pronoun": (
+        "books=book/NNS authors=author/NNS wrote=write/VBD vanished=vanish/VBD",
+        "4:nsubj 3:nsubj 1:acl:relcl 0:root",
+        "4:nsubj 3:nsubj 1:relcl 0:ROOT",
+        "4:SBJ 3:SBJ 1:NMOD 0:ROOT",
+        ["write nsubj=author dobj=book", "vanish nsubj=book"],
+    ),
+    "a quantifier": (
+        "goats=goat/NNS gave=give/VBD a/DT lot/NN of/IN milk/NN",
+        "2:nsubj 0:root 4:det 2:obj 6:case 4:nmod",
+        "2:nsubj 0:ROOT 4:det 2:dobj 4:prep 5:pobj",
+        None,
+        ["give nsubj=goat dobj=milk"],
+    ),
+    "a quantity that is spoken of": (
+        "the/DT number/NN of/IN cases=case/NNS rose=rise/VBD",
+        "2:det 5:nsubj 4:case 2:nmod 0:root",
+        "2:det 5:nsubj 2:prep 3:pobj 0:ROOT",
+        None,
+        ["rise nsubj=number"],
+    ),
+    "using an instrument": (
+        "cooks=cook/NNS used=use/VBD spoons=spoon/NNS to/TO stir/VB soup/NN",
+        "2:nsubj 0:root 2:obj 5:mark 2:advcl 5:obj",
+        "2:nsubj 0:ROOT 2:dobj 5:aux 2:xcomp 5:dobj",
+        "2:SBJ 0:ROOT 2:OBJ 2:PRP 4:IM 5:OBJ",
+        ["use nsubj=cook dobj=spoon", "stir nsubj=cook dobj=soup with=spoon"],
+    ),
+    "an instrument that is used": (
+        "spoons=spoon/NNS are=be/VBP+AUX used=use/VBN to/TO stir/VB",
+        "3:nsubj:pass 3:aux:pass 0:root 5:mark 3:advcl",
+        "3:nsubjpass 3:auxpass 0:ROOT 5:aux 3:xcomp",
+        "2:SBJ 0:ROOT 2:VC 3:OPRD 4:IM",
+        ["use dobj=spoon", "stir with=spoon"],
+    ),
+    "a habit is no use": (
+        "cooks=cook/NNS used=use/VBD to/TO sing/VB",
+        "2:nsubj 0:root 4:mark 2:xcomp",
+        "2:nsubj 0:ROOT 4:aux 2:xcomp",
+        "2:SBJ 0:ROOT 2:OPRD 3:IM",
+        ["use nsubj=cook xcomp=sing", "sing nsubj=cook"],
+    ),
+    "a gerund after a preposition has no subject": (
+        "ideas=idea/NNS of/IN cutting=cut/VBG onions=onion/NNS",
+        "0:root 3:case 1:acl 3:obj",
+        "0:ROOT 1:prep 2:pcomp 3:dobj",
+        "0:ROOT 1:NMOD 2:PMOD 3:OBJ",
+        ["cut dobj=onion"],
+    ),
+    "a hyphenated noun": (
+        "doctors=doctor/NNS read/VBP X/NN -/HYPH rays=ray/NNS",
+        "2:nsubj 0:root 5:compound 3:punct 2:obj",
+        "2:nsubj 0:ROOT 5:compound 5:punct 2:dobj",
+        "2:SBJ 0:ROOT 5:HMOD 3:HYPH 2:OBJ",
+        ["read nsubj=doctor dobj=x-ray"],
+    ),
+    "a number holds its role": (
+        "men=man/NNS won=win/VBD 20/NN prizes=prize/NNS",
+        "2:nsubj 0:root 2:obj 2:obj",
+        "2:nsubj 0:ROOT 2:dobj 2:dobj",
+        "2:SBJ 0:ROOT 2:OBJ 2:OBJ",
+        ["win nsubj=man"],
     ),
     "subject control, in a chain": (
         "authors=author/NNS tried=try/VBD to/TO begin/VB writing=write/VBG books=book/NNS",
@@ -330,10 +407,13 @@ def test_english(name):
         "ud1": conllu(words, relabelled(ud, _UD1)),
         "spacy": conllu(words, spacy),
         "stanford": conllx(words, stanford),
-        "wacky": wacky(words, conll2008),
-        "conll2009": conll2009(words, conll2008),
-        "conll2009, predicted": conll2009(words, conll2008, predicted=True),
     }
+    if conll2008:  # It has one label for a noun's preposition and for its clause.
+        texts |= {
+            "wacky": wacky(words, conll2008),
+            "conll2009": conll2009(words, conll2008),
+            "conll2009, predicted": conll2009(words, conll2008, predicted=True),
+        }
     assert {key: instances(text) for key, text in texts.items()} == dict.fromkeys(texts, expected)
 
 
@@ -356,6 +436,9 @@ def test_german(name):
         ("conjoined passives", ["print dobj=book", "sell"]),
         ("subject relative", ["write", "read"]),
         ("participles", ["bark", "find nsubj=boy"]),
+        ("a particle joins its verb", ["pick nsubj=boy dobj=stone"]),
+        ("a quantifier", ["give nsubj=goat dobj=lot"]),
+        ("a relative clause with no pronoun", ["write nsubj=author", "vanish nsubj=book"]),
     ],
 )
 def test_direct_only_shares_nothing(name, expected):
@@ -379,3 +462,73 @@ def test_participles_are_told_by_features_or_endings_without_xpos():
     assert (
         instances(featured) == instances(text.replace("VBG", "_").replace("VBN", "_")) == expected
     )
+
+
+@pytest.mark.parametrize(
+    ("words", "parse", "expected"),
+    [
+        ("day/NN men=man/NNS left=leave/VBD", "0:ROOT 3:nsubj 1:relcl", ["leave nsubj=man"]),
+        (
+            "town/NN where/WRB men=man/NNS ate=eat/VBD",
+            "0:ROOT 4:advmod 4:nsubj 1:relcl",
+            ["eat nsubj=man"],
+        ),
+        ("fact/NN men=man/NNS ate=eat/VBD", "0:ROOT 3:nsubj 1:acl", ["eat nsubj=man"]),
+        (
+            "pen/NN men=man/NNS wrote=write/VBD with/IN",
+            "0:ROOT 3:nsubj 1:relcl 3:prep",
+            ["write nsubj=man with=pen"],
+        ),
+        (
+            "gift/NN men=man/NNS gave=give/VBD boys=boy/NNS",
+            "0:ROOT 3:nsubj 1:relcl 3:dative",
+            ["give nsubj=man dobj=gift iobj=boy"],
+        ),
+        (
+            "book/NN men=man/NNS tried=try/VBD to/TO read/VB",
+            "0:ROOT 3:nsubj 1:relcl 5:aux 3:xcomp",
+            ["try nsubj=man xcomp=read", "read nsubj=man dobj=book"],
+        ),
+        (
+            "boy/NN men=man/NNS asked=ask/VBD to/TO read/VB",
+            "0:ROOT 3:nsubj 1:relcl 5:aux 3:xcomp",
+            ["ask nsubj=man dobj=boy xcomp=read", "read nsubj=boy"],
+        ),
+    ],
+)
+def test_the_gap_of_a_relative_clause(words, parse, expected):
+    assert instances(conllu(words, parse), scheme="spacy") == expected
+
+
+@pytest.mark.parametrize(
+    ("words", "parse", "expected"),
+    [
+        (
+            "men=man/NNS re/VBD -/VBD read/VBD books=book/NNS",
+            "2:nsubj 0:ROOT 2:dep 2:conj 4:dobj",
+            ["re-read nsubj=man dobj=book"],
+        ),
+        (
+            "met=meet/VBD mothers=mother/NNS -/HYPH in/IN -/HYPH law/NN",
+            "0:ROOT 1:dobj 2:punct 2:prep 4:punct 4:pobj",
+            ["meet dobj=mother-in-law"],
+        ),
+        (
+            "met=meet/VBD well/RB -/HYPH known=know/VBN men=man/NNS",
+            "0:ROOT 4:advmod 4:punct 5:amod 1:dobj",
+            ["meet dobj=man"],
+        ),
+        (
+            "ate=eat/VBD cake/NN -/: tea/NN came=come/VBD",
+            "0:ROOT 1:dobj 1:punct 5:nsubj 1:conj",
+            ["eat dobj=cake", "come nsubj=tea"],
+        ),
+        (
+            "ate=eat/VBD cake/NN -/HYPH tea/NN came=come/VBD",
+            "0:ROOT 1:dobj 1:punct 5:nsubj 1:conj",
+            ["eat dobj=cake", "come nsubj=tea"],
+        ),
+    ],
+)
+def test_a_hyphen_joins_and_a_dash_does_not(words, parse, expected):
+    assert instances(conllu(words, parse), scheme="spacy") == expected

@@ -51,7 +51,8 @@ def test_untidy_files_give_the_clean_counts(name):
 
 @pytest.mark.parametrize("word", ['"', "#", "_", "ice cream", "'s", "<s>", "NA", "a|b", "\\"])
 def test_any_text_can_be_a_word(word):
-    assert instances(FIRST.replace("onion", word)) == [f"sauté nsubj=chef dobj={word.lower()}"]
+    role = f" dobj={word.lower()}" * any(map(str.isalpha, word))  # Only letters make a lexeme.
+    assert instances(FIRST.replace("onion", word)) == [f"sauté nsubj=chef{role}"]
 
 
 @pytest.mark.parametrize(
@@ -156,11 +157,12 @@ def test_any_tree_gives_an_instance_per_verb_at_most(data, name):
 
     labels = sorted({rel: label for label, rel in SCHEMES[name].labels.items()}.values())
     kinds = ["a/NN", "b/VB", "c/VBN", "be/VB+AUX", "to/TO", "by/IN", "which/WDT", "and/CC"]
+    kinds += ["-/HYPH", "-/VB", "lot/NN", "of/IN", "use/VB"]
     order = data.draw(st.permutations(range(1, 9)))
     heads = {n: data.draw(st.sampled_from([0, *order[:i]][-3:])) for i, n in enumerate(order)}
     words = [data.draw(st.sampled_from(kinds)) for _ in order]
     parse = [f"{heads[n]}:{data.draw(st.sampled_from(labels))}" for n in sorted(order)]
-    found = instances(conllu(" ".join(words), " ".join(parse)) * 2, scheme=name)
+    found = instances(conllu(" ".join(words), " ".join(parse)) * 2, scheme=name, lang="en")
     assert found[: len(found) // 2] == found[len(found) // 2 :]
     assert len(found) <= 2 * sum("/VB" in word for word in words)
 

@@ -5,15 +5,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow.compute as pc
 
-from gek_loaders.errors import CorpusError
+from gek_loaders.errors import CorpusError, UnclearLanguageError
 from gek_loaders.files import Chunk
 from gek_loaders.formats import Format, recognise_format
-from gek_loaders.languages import ENGLISH, GERMAN, language_of
-from gek_loaders.schemes import LAST_REWRITES, SCHEMES, SPACY, STANFORD, TIGER, UD, Scheme
-from gek_loaders.tags import WordClass
+from gek_loaders.identifying import language_of_text
+from gek_loaders.joining import join_hyphens, join_particles, unclass_symbols
+from gek_loaders.languages import ENGLISH, GERMAN, LANGUAGES, language_of
+from gek_loaders.rewrites import auxiliaries_by_function
+from gek_loaders.schemes import SCHEMES, SPACY, STANFORD, TIGER, UD, Scheme
+from gek_loaders.tags import ENGLISH_INFLECTIONS, PENN_TAGS, STTS_ONLY, WordClass
 from gek_loaders.tokens import Tokens, read_tokens
-from gek_loaders.tree import Rel, Trees, among
+from gek_loaders.tree import Rel, Trees
 from gek_loaders.words import Words, add_lexical_traits, read_words
 
 #: A file with a larger share of labels outside its scheme is in another one, or in several.
@@ -79,19 +83,34 @@ def recognise(sample: Chunk, given: Overrides) -> Annotation:
         likely = SPACY if "ROOT" in counts else STANFORD if layout.name == "conllx" else UD
         scheme = min(likely, *SCHEMES.values(), key=lambda s: unknown_labels(counts, s).total())
     marks_agents = scheme.marks_agents or Rel.AGENT in map(scheme.relation, counts)
-    lang = given.lang or _language(tokens, read_words(tokens, layout), scheme)
+    lang = given.lang or _language(sample.file, tokens, read_words(tokens, layout), scheme)
     return Annotation(layout, scheme.name, lang, marks_agents)
 
 
-def _language(tokens: Tokens, words: Words, scheme: Scheme) -> str:
-    counts = np.bincount(tokens.words.indices, minlength=len(words.form))
-    counts *= among(words.word_class, WordClass.PRONOUN, WordClass.OTHER)  # Not "man" or "die".
-    english, german = (
-        counts[words.lemma_in(language.articles | language.pronouns)].sum()
-        for language in (ENGLISH, GERMAN)
+def _language(file: str, tokens: Tokens, words: Words, scheme: Scheme) -> str:
+    """By tags that only one language has, or by the words; failing that, by likely labels."""
+    if not STTS_ONLY.isdisjoint(words.tags):
+        return GERMAN.code
+    is_latin = 2 * np.count_nonzero(pc.string_is_ascii(words.form)) > len(words.form)
+    if is_latin and not ENGLISH_INFLECTIONS.isdisjoint(words.tags):
+        return ENGLISH.code
+    forms: Counter[str] = Counter()
+    for form, count in zip(words.form.to_pylist(), np.bincount(tokens.words.indices), strict=True):
+        forms[form] += int(count)
+    if (code := language_of_text(forms)) in LANGUAGES:
+        return code
+    if code is not None:
+        raise CorpusError(
+            f"{file} seems to be neither English nor German. Name its language by its code, "
+            f"perhaps `--lang {code}`; it is then read by its labels alone."
+        )
+    if scheme is TIGER:
+        return GERMAN.code
+    if not len(tokens) or not PENN_TAGS.isdisjoint(words.tags):
+        return ENGLISH.code
+    raise UnclearLanguageError(
+        f"{file}: the words do not show its language. Name it, such as `--lang en`."
     )
-    is_german = scheme is TIGER or words.has_german_tags or german > english
-    return GERMAN.code if is_german else ENGLISH.code
 
 
 def check_labels(file: str, unknown: Counter[str], n_tokens: int, annotation: Annotation) -> None:
@@ -105,7 +124,7 @@ def check_labels(file: str, unknown: Counter[str], n_tokens: int, annotation: An
         )
 
 
-def build_trees(tokens: Tokens, words: Words, annotation: Annotation) -> Trees:
+def build_trees(tokens: Tokens, words: Words, annotation: Annotation, direct_only: bool) -> Trees:
     """The trees of a token table, rewritten into UD's shape."""
     language, scheme = language_of(annotation.lang), annotation.scheme
     add_lexical_traits(words, language)
@@ -120,6 +139,10 @@ def build_trees(tokens: Tokens, words: Words, annotation: Annotation) -> Trees:
         words=words,
         language=language,
     )
-    for rewrite in (*scheme.rewrites, *LAST_REWRITES):
+    join_hyphens(trees, tokens.sentence)
+    for rewrite in (*scheme.rewrites, auxiliaries_by_function):
         rewrite(trees)
+    if language.prefixes_particles or not direct_only:
+        join_particles(trees)
+    unclass_symbols(trees)
     return trees

@@ -7,13 +7,14 @@ import zipfile
 import zlib
 from dataclasses import asdict
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 from pydantic import TypeAdapter
 
 from gek_loaders.errors import CorpusError
+from gek_loaders.examples import TEXT
 from gek_loaders.manifest import FORMAT_VERSION, Manifest
 from gek_loaders.snapshot import SCHEMAS, Snapshot, TableDigest, content_hash
 
@@ -29,11 +30,12 @@ def _checksums(folder: Path, names: list[str]) -> bytes:
     return "".join(lines).encode()
 
 
-def pack(snapshot: Snapshot, target: BinaryIO) -> None:
+def pack(snapshot: Snapshot, target: IO[bytes], with_text: bool = False) -> None:
     """The same snapshot gives the same bytes: members carry no time and no owner."""
     folder = snapshot.folder
     (folder / _MANIFEST).write_text(json.dumps(asdict(snapshot.manifest), indent=1))
-    names = [_MANIFEST, *(snapshot.path(table).name for table in snapshot.tables)]
+    tables = snapshot.tables + snapshot.text_tables * with_text
+    names = [_MANIFEST, *(snapshot.path(table).name for table in tables)]
     (folder / _CHECKSUMS).write_bytes(_checksums(folder, names))
     with zipfile.ZipFile(target, "w") as archive:
         for name in (*names, _CHECKSUMS):
@@ -68,7 +70,7 @@ def _unpack(archive: zipfile.ZipFile, file: Path, folder: Path) -> Snapshot:
             f"{file} has the newer snapshot format {found}; this gek reads formats up to "
             f"{FORMAT_VERSION}. Upgrade gek."
         )
-    tables = [table for table in SCHEMAS if f"{table}.parquet" in archive.namelist()]
+    tables = [table for table in SCHEMAS | TEXT if f"{table}.parquet" in archive.namelist()]
     names = [_MANIFEST, *(f"{table}.parquet" for table in tables)]
     if sorted(archive.namelist()) != sorted([*names, _CHECKSUMS]) or _REQUIRED_TABLES - {*tables}:
         raise ValueError("it does not hold the members of a snapshot")
@@ -78,6 +80,8 @@ def _unpack(archive: zipfile.ZipFile, file: Path, folder: Path) -> Snapshot:
     if _checksums(folder, names) != archive.read(_CHECKSUMS):
         raise ValueError("a checksum does not match")
     snapshot = Snapshot(folder, TypeAdapter(Manifest).validate_json(text))
+    if any(pq.read_schema(snapshot.path(table)) != TEXT[table] for table in snapshot.text_tables):
+        raise ValueError("its examples have other columns")
     if (
         content_hash(snapshot.manifest.options, table_digests(snapshot))
         != snapshot.manifest.kb_hash

@@ -2,14 +2,31 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from importlib.metadata import version
 from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
 from gek_loaders.annotation import Overrides, check_labels
 from gek_loaders.errors import CorpusError
+from gek_loaders.examples import merge_parts
+from gek_loaders.languages import LANGUAGES
+from gek_loaders.lemmas import parsed_lemma, repair
 from gek_loaders.manifest import Manifest, Options, Source
 from gek_loaders.parts import CountedFile
-from gek_loaders.snapshot import COUNTS, Snapshot, content_hash, spilling_database, sum_counts
+from gek_loaders.snapshot import (
+    COUNTS,
+    SCHEMAS,
+    Snapshot,
+    content_hash,
+    spilling_database,
+    sum_counts,
+    write_table,
+)
 from gek_loaders.words import NO_LEMMA
 
 #: A file of this many tokens with no verb has tags that gek does not know.
@@ -69,16 +86,52 @@ def build_snapshot(
 
     folder.mkdir(parents=True, exist_ok=True)
     digests = {}
-    with spilling_database(folder, memory) as database:
+    numbered = enumerate(distinct.values(), len(earlier.sources))
+    all_parts = [(number, part) for number, file in numbered for part in file.parts]
+    with spilling_database(folder, memory) as database, ThreadPoolExecutor(2) as beside:
+        merged = beside.submit(merge_parts, all_parts, base.folder if base else None, folder)
         for table in COUNTS:
-            parts = [p.with_suffix(f".{table}.parquet") for f in distinct.values() for p in f.parts]
+            parts = [part.with_suffix(f".{table}.parquet") for _, part in all_parts]
             parts += [base.path(table)] if base else []
             if parts := [part for part in parts if part.exists()]:
                 digests[table] = sum_counts(database, table, parts, folder / f"{table}.parquet")
-    sources = (*earlier.sources, *map(_source, distinct.values()))
+            if table == "forms":
+                repaired = beside.submit(_repairs, folder / "forms.parquet", options)
+        rows, n_repaired = repaired.result()
+        if rows.num_rows:
+            path, schema = folder / "repairs.parquet", SCHEMAS["repairs"]
+            digests["repairs"] = write_table(path, schema, iter(rows.to_batches()))
+        merged.result()
     credits = dict.fromkeys(text for text in (earlier.credit, credit) if text)
-    kb_hash = content_hash(options, digests)
-    return Snapshot(folder, Manifest(kb_hash, options, sources, dict(skipped), "\n".join(credits)))
+    manifest = Manifest(
+        content_hash(options, digests),
+        options,
+        (*earlier.sources, *map(_source, distinct.values())),
+        dict(skipped),
+        n_repaired,
+        dictionary_for(options),
+        "\n".join(credits),
+    )
+    return Snapshot(folder, manifest)
+
+
+def dictionary_for(options: Options) -> str:
+    """The dictionary that a load repairs lemmas with, if it does."""
+    is_used = options.lang in LANGUAGES and not options.keep_lemmas
+    return f"simplemma {version('simplemma')}" if is_used else ""
+
+
+def _repairs(forms: Path, options: Options) -> tuple[pa.Table, int]:
+    """The table of repairs, and how many tokens get another lemma than their parser's."""
+    rows, n_tokens, table = [], 0, pq.ParquetFile(forms).read()
+    for word_class in ("noun", "verb") if dictionary_for(options) else ():
+        own = table.filter(pc.equal(table["word_class"], word_class))
+        counts = list(zip(*(own[c].to_pylist() for c in ("lemma", "form", "count")), strict=True))
+        lemmas = repair(word_class, options.lang, counts)
+        rows += [(word_class, *pair) for pair in sorted(lemmas.items())]
+        n_tokens += sum(n for key, _, n in counts if lemmas.get(key, key) != parsed_lemma(key))
+    columns = [[row[i] for row in rows] for i in range(3)]
+    return pa.table(columns, schema=SCHEMAS["repairs"]), n_tokens
 
 
 def _one_language(files: Sequence[CountedFile], base: Snapshot | None) -> str:

@@ -9,8 +9,10 @@ import pyarrow.compute as pc
 
 from gek_loaders.annotation import Annotation, build_trees, label_counts, unknown_labels
 from gek_loaders.errors import CorpusError
+from gek_loaders.examples import index_chunk
 from gek_loaders.extract import extract, instances
 from gek_loaders.files import Chunk
+from gek_loaders.lemmas import mark_doubts
 from gek_loaders.manifest import Options
 from gek_loaders.tags import WordClass
 from gek_loaders.tokens import read_tokens
@@ -37,7 +39,7 @@ class Tally:
 
 
 def count_chunk(
-    chunk: Chunk, annotation: Annotation, options: Options, skip_bad: bool
+    chunk: Chunk, annotation: Annotation, options: Options, skip_bad: bool, examples: bool = False
 ) -> tuple[dict[str, pa.Table], Tally]:
     """The chunk's share of each snapshot table, in which a row may repeat."""
     tokens = read_tokens(chunk, annotation.layout)
@@ -50,7 +52,9 @@ def count_chunk(
     words = read_words(tokens, annotation.layout)
     frequency = np.bincount(tokens.words.indices)
     tally.skipped += Counter({why: int(frequency[are].sum()) for why, are in words.untidy.items()})
-    trees = build_trees(tokens, words, annotation)
+    if not options.keep_lemmas:
+        mark_doubts(words, annotation.lang)
+    trees = build_trees(tokens, words, annotation, options.direct_only)
     clauses = extract(trees, direct_only=options.direct_only, marks_agents=annotation.marks_agents)
     rows = instances(trees, clauses)
     if annotation.layout.head is None:
@@ -60,6 +64,8 @@ def count_chunk(
     tally.seen.update(verbs=len(clauses.core["head"]), instances=len(rows))
     ones = pa.repeat(1, len(rows))
     tables = {"forms": _forms(trees), "instances": rows.append_column("count", ones)}
+    if examples and annotation.layout.head is not None:
+        tables |= index_chunk(tokens, trees, clauses)
     if options.window:
         tables["windows"] = window_pairs(trees, tokens.sentence, options.window)
     return tables, tally
@@ -71,7 +77,7 @@ def _forms(trees: Trees) -> pa.Table:
     word, word_class = np.divmod(seen, len(WordClass))
     table = pa.table(
         {
-            "lemma": trees.words.lemma.take(word),
+            "lemma": trees.words.key.take(word),
             "word_class": _CLASS_NAMES.take(word_class),
             "form": trees.words.form.take(word),
             "count": counts[seen],

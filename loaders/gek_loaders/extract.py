@@ -6,6 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from gek_loaders import implied
+from gek_loaders.implied import Arguments, Complements
+from gek_loaders.languages import ENGLISH
 from gek_loaders.lines import Ints, Mask, mask
 from gek_loaders.tags import Trait, WordClass, filler_class
 from gek_loaders.tree import Rel, Trees, among, follow
@@ -32,32 +35,52 @@ class Clauses:
 
 def extract(trees: Trees, *, direct_only: bool, marks_agents: bool) -> Clauses:
     verbs = np.flatnonzero(among(trees.word_class, WordClass.VERB))
-    subject = trees.leftmost(trees.where(Rel.SUBJ, Rel.SUBJ_PASS))
-    dobj, iobj, case = (trees.leftmost(trees.where(rel)) for rel in (Rel.OBJ, Rel.IOBJ, Rel.CASE))
-    has_subject = trees.has(Rel.SUBJ, Rel.SUBJ_PASS, Rel.SUBJ_EMPTY)
-    is_bare = ~trees.has(Rel.AUX, Rel.AUX_PASS, Rel.COP)
-    passive = _passives(trees, verbs, has_subject, is_bare)
-    if not marks_agents:
-        _label_agents(trees, passive, case)
+    is_bare, none = ~trees.has(Rel.AUX, Rel.AUX_PASS, Rel.COP), trees.none
+    held = _arguments(trees, verbs, is_bare, marks_agents)
+    nouns = trees.where(Rel.OBL)
+    nouns = nouns[held.case[nouns] != none]
+    complements = [np.stack([trees.head[nouns], held.case[nouns], nouns])]
     referent = np.arange(len(trees.head))
     if not direct_only:
-        subject = _shared_subjects(trees, subject, has_subject, dobj, iobj)
-        _resolve_relative_pronouns(trees, referent)
+        complements.append(implied.fill_relative_gaps(trees, held))
+        purposes = implied.find_uses(trees, held)
+        implied.share_subjects(trees, held, purposes)
+        complements.append(implied.instruments(trees, held, purposes))
+        referent = implied.referents(trees, held.case)
 
     xcomps = trees.where(Rel.XCOMP)
     is_state = is_bare[xcomps] & trees.shows(xcomps, Trait.PARTICIPLE)  # "had it repaired"
     xcomp = trees.leftmost(xcomps[trees.is_a(xcomps, WordClass.VERB) & ~is_state])
-    agent = trees.leftmost(trees.where(Rel.AGENT))
-    is_passive, subject, dobj = passive[verbs], subject[verbs], dobj[verbs]
+    is_passive, subject = held.passive[verbs], held.subject[verbs]
+    dobj, iobj = held.dobj[verbs], held.iobj[verbs]
+    if trees.language == ENGLISH:
+        is_sole = ~is_passive & (dobj == none)  # "paid the waiter"
+        dobj, iobj = np.where(is_sole, iobj, dobj), np.where(is_sole, none, iobj)
+        is_recipient = is_passive & (dobj != none) & (dobj > verbs)  # "was given a book"
+        iobj = np.where(is_recipient & (iobj == none), subject, iobj)
+        patient = np.where(is_recipient, dobj, np.minimum(subject, dobj))
+    else:
+        patient = np.minimum(subject, dobj)
     core = {
         "head": verbs,
-        "nsubj": referent[np.where(is_passive, agent[verbs], subject)],
-        "dobj": referent[np.where(is_passive, np.minimum(subject, dobj), dobj)],
-        "iobj": referent[iobj[verbs]],
+        "nsubj": referent[np.where(is_passive, held.agent[verbs], subject)],
+        "dobj": referent[np.where(is_passive, patient, dobj)],
+        "iobj": referent[iobj],
         "xcomp": xcomp[verbs],
     }
-    nouns, names = _prepositional_complements(trees, case)
-    return Clauses(core, np.searchsorted(verbs, trees.head[nouns]), names, referent[nouns])
+    governors, names, nouns = _one_for_each_preposition(trees, np.hstack(complements))
+    return Clauses(core, np.searchsorted(verbs, governors), names, referent[nouns])
+
+
+def _arguments(trees: Trees, verbs: Ints, is_bare: Mask, marks_agents: bool) -> Arguments:
+    subject = trees.leftmost(trees.where(Rel.SUBJ, Rel.SUBJ_PASS))
+    dobj, iobj, case = (trees.leftmost(trees.where(rel)) for rel in (Rel.OBJ, Rel.IOBJ, Rel.CASE))
+    has_subject = trees.has(Rel.SUBJ, Rel.SUBJ_PASS, Rel.SUBJ_EMPTY)
+    passive = _passives(trees, verbs, has_subject, is_bare)
+    if not marks_agents:
+        _label_agents(trees, passive, case)
+    agent = trees.leftmost(trees.where(Rel.AGENT))
+    return Arguments(subject, dobj, iobj, agent, case, has_subject, passive)
 
 
 def _passives(trees: Trees, verbs: Ints, has_subject: Mask, is_bare: Mask) -> Mask:
@@ -65,7 +88,7 @@ def _passives(trees: Trees, verbs: Ints, has_subject: Mask, is_bare: Mask) -> Ma
     passive = trees.has(Rel.AUX_PASS, Rel.SUBJ_PASS, Rel.AGENT)
     rel = trees.rel[verbs]
     is_participle = trees.shows(verbs, Trait.PARTICIPLE)
-    is_reduced = np.where(rel == Rel.ACL, trees.shows(verbs, Trait.PAST), False) | is_participle
+    is_reduced = among(rel, Rel.ACL, Rel.RELCL) & trees.shows(verbs, Trait.PAST) | is_participle
     is_reduced &= is_bare[verbs] & ~has_subject[verbs] & (rel != Rel.CONJ)
     is_state = is_participle & trees.has(Rel.COP)[verbs]
     passive[verbs] |= is_reduced | is_state | trees.shows(verbs, Trait.PASSIVE)
@@ -84,47 +107,12 @@ def _label_agents(trees: Trees, passive: Mask, case: Ints) -> None:
     trees.rel[nouns[is_agent]] = Rel.AGENT
 
 
-def _shared_subjects(
-    trees: Trees, subject: Ints, has_subject: Mask, dobj: Ints, iobj: Ints
-) -> Ints:
-    """Every token's subject: its own, or that of its conjunct, controller or modified noun."""
-    head, none = trees.head, trees.none
-    subject, source = subject.copy(), np.arange(len(head))
-
-    conjuncts = trees.where(Rel.CONJ)
-    conjuncts = conjuncts[~has_subject[conjuncts]]
-    source[conjuncts] = head[conjuncts]
-
-    xcomps = trees.where(Rel.XCOMP)
-    xcomps = xcomps[~has_subject[xcomps] & trees.is_a(head[xcomps], WordClass.VERB)]
-    governors = head[xcomps]
-    subject[xcomps] = np.where(dobj[governors] != none, dobj[governors], iobj[governors])
-    source[xcomps] = np.where(subject[xcomps] != none, xcomps, governors)
-
-    modifiers = trees.where(Rel.ACL)
-    modifiers = modifiers[trees.shows(modifiers, Trait.PARTICIPLE | Trait.GERUND | Trait.PAST)]
-    modifiers = modifiers[~(has_subject | trees.has(Rel.MARK, Rel.INFINITIVE_MARKER))[modifiers]]
-    subject[modifiers] = head[modifiers]
-    return subject[follow(source)]
-
-
-def _resolve_relative_pronouns(trees: Trees, referent: Ints) -> None:
-    """Points each relative pronoun to the noun that its clause modifies."""
-    pronouns = np.flatnonzero(trees.traits & np.uint16(Trait.RELATIVE))
-    pronouns = pronouns[pronouns < trees.head[pronouns]]
-    clause = np.arange(len(trees.head))
-    embedded = trees.where(Rel.XCOMP, Rel.CONJ)
-    clause[embedded] = trees.head[embedded]
-    clauses = follow(clause)[trees.head[pronouns]]
-    relative = trees.rel[clauses] == Rel.ACL
-    referent[pronouns[relative]] = trees.head[clauses[relative]]
-
-
-def _prepositional_complements(trees: Trees, case: Ints) -> tuple[Ints, pa.StringArray]:
-    """Each verb's leftmost complement for each preposition, by verb and from left to right."""
-    nouns = trees.where(Rel.OBL)
-    nouns = nouns[(case[nouns] != trees.none) & trees.is_a(trees.head[nouns], WordClass.VERB)]
-    markers, words = case[nouns], trees.words
+def _one_for_each_preposition(
+    trees: Trees, complements: Complements
+) -> tuple[Ints, pa.StringArray, Ints]:
+    """Each verb's first complement for each preposition, by verb and in their order."""
+    verbs, markers, nouns = complements[:, trees.is_a(complements[0], WordClass.VERB)]
+    words, language = trees.words, trees.language
     distinct, first, which = np.unique(trees.word[markers], return_index=True, return_inverse=True)
     # "According" and "including" keep their form, whose lemma is a verb's.
     spellings = [
@@ -136,26 +124,28 @@ def _prepositional_complements(trees: Trees, case: Ints) -> tuple[Ints, pa.Strin
             strict=True,
         )
     ]
-    names = [trees.language.contractions.get(spelling, spelling) for spelling in spellings]
+    names = [language.contractions.get(spelling, spelling) for spelling in spellings]
+    names += language.role_prepositions.get("instrument", ())[:1]
+    which[markers == trees.none] = len(names) - 1
     encoded = pa.array(names, pa.string()).dictionary_encode()
     name = encoded.indices.to_numpy()[which]
-    _, leftmost = np.unique(trees.head[nouns] * len(names) + name, return_index=True)
-    leftmost = leftmost[np.lexsort((leftmost, trees.head[nouns[leftmost]]))]
-    return nouns[leftmost], encoded.dictionary.take(name[leftmost])
+    _, leftmost = np.unique(verbs * len(names) + name, return_index=True)
+    leftmost = leftmost[np.lexsort((leftmost, verbs[leftmost]))]
+    return verbs[leftmost], encoded.dictionary.take(name[leftmost]), nouns[leftmost]
 
 
 def instances(trees: Trees, clauses: Clauses) -> pa.Table:
-    """A row of lemmas per verb, "" where a role is empty or holds no noun or verb.
+    """A row of words' keys per verb, "" where a role is empty or holds no noun or verb.
 
     `preps` is each preposition and its noun, from left to right, joined by tabs.
     """
 
-    def lemmas(tokens: Ints, word_class: WordClass) -> pa.StringArray:
+    def keys(tokens: Ints, word_class: WordClass) -> pa.StringArray:
         rows = pa.array(trees.word[tokens], mask=~trees.is_a(tokens, word_class))
-        return trees.words.lemma.take(rows).fill_null("")
+        return trees.words.key.take(rows).fill_null("")
 
-    columns = {role: lemmas(tokens, filler_class(role)) for role, tokens in clauses.core.items()}
-    nouns = lemmas(clauses.prep_filler, WordClass.NOUN)
+    columns = {role: keys(tokens, filler_class(role)) for role, tokens in clauses.core.items()}
+    nouns = keys(clauses.prep_filler, WordClass.NOUN)
     filled = pc.and_(pc.not_equal(nouns, ""), pc.not_equal(clauses.prep_name, ""))
     pairs = pc.binary_join_element_wise(clauses.prep_name, nouns, "\t").filter(filled)
     verb_rows = clauses.prep_verb[mask(filled)]

@@ -76,7 +76,7 @@ def examples(
     """Sentences spread over the table. A word that holds a role but is no noun is in brackets."""
     words = read_words(tokens, annotation.layout)
     forms, written = words.form, tokens.words.indices.to_numpy()
-    trees = build_trees(tokens, words, annotation)
+    trees = build_trees(tokens, words, annotation, direct_only)
     clauses = extract(trees, direct_only=direct_only, marks_agents=annotation.marks_agents)
     of_verb = tokens.sentence[clauses.core["head"]]
     with_verbs = np.unique(of_verb)

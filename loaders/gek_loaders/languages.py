@@ -1,12 +1,8 @@
 """What counting and word look-up need to know about a language."""
 
 import unicodedata
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-
-#: Fewer words than this do not show their language.
-_FEWEST_KNOWN_WORDS = 10
 
 
 def fold(text: str) -> str:
@@ -45,8 +41,39 @@ class Language:
     #: How every verb's lemma ends.
     infinitive_ending: str = ""
     contractions: Mapping[str, str] = field(default_factory=dict)
-    joins_particles: bool = False
+    #: Whether a separated particle is written before its verb, as in "aufgeben".
+    prefixes_particles: bool = False
+    #: The particles that make a lexeme of their own with a verb, as in "give up".
+    particles: frozenset[str] = frozenset()
+    #: Words that stand for the noun after "of", as in "a lot of milk".
+    quantifiers: frozenset[str] = frozenset()
+    #: Verbs whose object is the instrument of their purpose, as in "used a spoon to stir".
+    verbs_of_using: frozenset[str] = frozenset()
+    #: Verbs whose subject is that of their infinitive, as in "tried to read".
+    subject_control_verbs: frozenset[str] = frozenset()
+    #: Verbs whose subject is that of their complement even beside an object: "spent time reading".
+    never_object_control: frozenset[str] = frozenset()
+    #: Words that open a relative clause and are no pronouns.
+    relative_adverbs: frozenset[str] = frozenset()
+    #: Nouns that are no object of their relative clause, as in "the day she left".
+    adverbial_nouns: frozenset[str] = frozenset()
+    #: Words whose hyphen tells them from another word.
+    contrasting_hyphens: frozenset[str] = frozenset()
     capitalises_nouns: bool = False
+    #: By pronoun, what it may stand for: a `person`, a `thing`, a `plural`, or `any` subject.
+    anaphors: Mapping[str, str] = field(default_factory=dict)
+    #: Pronouns that stand for people, and a noun for any person.
+    personal_pronouns: frozenset[str] = frozenset()
+    person: str = ""
+    #: Nouns whose vectors, added up, stand for people.
+    people: frozenset[str] = frozenset()
+    possessives: frozenset[str] = frozenset()
+    #: The prepositions of a goal, which is the place of what happens next.
+    goal_prepositions: frozenset[str] = frozenset()
+    #: The preposition of "a glass of milk".
+    partitive: str = ""
+    #: Words whose full stop ends no sentence.
+    abbreviations: frozenset[str] = frozenset()
     #: The prepositions behind the role names `recipient`, `instrument` and `location`.
     role_prepositions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
@@ -77,6 +104,45 @@ ENGLISH = Language(
     ),
     conjunctions=_words("and or"),
     titles=_words("mr mrs ms miss dr prof sir st"),
+    particles=_words(
+        "about across ahead along apart around aside away back behind by down forth forward in "
+        "off on out over round through together up"
+    ),
+    quantifiers=_words(
+        "lot plenty number couple bit deal amount bunch kind sort type percent % dozen hundred "
+        "thousand million billion all any both each either few half many more most much neither "
+        "none one several some two three four five six seven eight nine ten"
+    ),
+    anaphors={
+        **dict.fromkeys(("he", "him", "she", "her"), "person"),
+        **{"it": "thing", "they": "plural", "them": "plural"},
+    },
+    personal_pronouns=_words("i you he she we who someone somebody everyone everybody nobody"),
+    person="person",
+    people=_words(
+        "artist child doctor farmer friend man officer person student teacher woman worker"
+    ),
+    possessives=_words("my your his her its our their"),
+    goal_prepositions=_words("to into inside"),
+    partitive="of",
+    abbreviations=_words("approx e.g i.e jr mt sr vs"),
+    verbs_of_using=_words("use utilise utilize"),
+    subject_control_verbs=_words(
+        "afford agree appear attempt begin choose come continue decide fail finish forget go happen "
+        "have hope intend keep learn like love manage mean need offer plan prefer promise refuse "
+        "seek seem start stop tend try use want wish"
+    ),
+    never_object_control=_words("promise spend waste"),
+    relative_adverbs=_words("how what when whence where whereby wherein why whose"),
+    adverbial_nouns=_words(
+        "afternoon age day direction evening hour instant manner minute moment month morning night "
+        "period place point reason season second spot summer time way week winter year"
+    ),
+    contrasting_hyphens=_words(
+        "co-op re-bound re-claim re-collect re-count re-cover re-create re-creation re-dress re-form "
+        "re-fuse re-lay re-lease re-mark re-pair re-pose re-present re-press re-search re-serve "
+        "re-side re-sign re-solve re-sort re-store re-treat re-view"
+    ),
     role_prepositions={
         "recipient": ("to",),
         "instrument": ("with",),
@@ -125,7 +191,12 @@ GERMAN = Language(
         }.items()
         for form in forms.split()
     },
-    joins_particles=True,
+    prefixes_particles=True,
+    anaphors={"er": "any", "sie": "any"},
+    personal_pronouns=_words("ich du wir man jemand niemand wer"),
+    person="mensch",
+    goal_prepositions=_words("zu nach"),
+    abbreviations=_words("bzw ca d.h nr st u.a z.b"),
     capitalises_nouns=True,
     role_prepositions={
         "recipient": (),
@@ -139,23 +210,3 @@ LANGUAGES = {language.code: language for language in (ENGLISH, GERMAN)}
 
 def language_of(code: str) -> Language:
     return LANGUAGES.get(code) or Language(code, code)
-
-
-def recognise_language(words: Iterable[str]) -> str | None:
-    """The language in which by far the most of a list's words are commonest, if there is one.
-
-    >>> recognise_language("Krieg Liebe Zwiebel Haus Baum essen gehen schön Wasser Hund".split())
-    'de'
-    """
-    import wordfreq
-
-    wanted = {word.casefold() for word in words}
-    commonest: dict[str, tuple[int, str]] = {}
-    for code in wordfreq.available_languages("small"):
-        for rarity, band in enumerate(wordfreq.get_frequency_list(code, "small")):
-            for word in wanted.intersection(band):
-                commonest[word] = min(commonest.get(word, (rarity, code)), (rarity, code))
-    if len(commonest) < _FEWEST_KNOWN_WORDS:
-        return None
-    (best, votes), *others = Counter(code for _, code in commonest.values()).most_common(2)
-    return best if all(votes > 3 * fewer for _, fewer in others) else None

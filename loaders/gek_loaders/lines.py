@@ -89,3 +89,11 @@ class Lines:
         buffers = [None, pa.py_buffer(offsets), pa.py_buffer(self.data)]
         with_gaps = pa.Array.from_buffers(pa.binary(), len(offsets) - 1, buffers)
         return with_gaps.take(np.arange(0, len(offsets) - 1, 2, dtype=np.int32))
+
+
+def split_records(records: np.ndarray, starts: Ints) -> pa.BinaryArray:
+    """The bytes of an array, cut before each of the rows `starts`."""
+    data = np.ascontiguousarray(records)
+    offsets = (np.append(starts, len(data)) * (data.nbytes // len(data))).astype(np.int32)
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(data.view(np.uint8))]
+    return pa.Array.from_buffers(pa.binary(), len(starts), buffers)

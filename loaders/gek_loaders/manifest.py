@@ -5,7 +5,9 @@ from importlib.metadata import version
 from typing import Any
 
 #: The layout of a snapshot file. A release reads every format up to its own.
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+#: Goes up whenever the same files would give other counts. Formats 1 and 2 have the rules 0.
+RULES = 1
 GEK_VERSION = version("gek")
 #: The tables of vectors that `gek train` and `gek vectors load` add to the counts.
 DENSE_SPACES = ("dense", "scene", "imported")
@@ -22,6 +24,9 @@ class Options:
     min_event_count: int = 1
     #: The words on each side that count as context; 0 for no window space.
     window: int = 0
+    #: Whether the files' lemmas are taken as they are.
+    keep_lemmas: bool = False
+    rules: int = 0
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,9 @@ class Manifest:
     sources: tuple[Source, ...]
     #: What the files held that was not counted, by reason.
     skipped: dict[str, int] = field(default_factory=dict)
+    #: The tokens whose lemma was repaired, and the dictionary that took part.
+    repaired: int = 0
+    dictionary: str = ""
     #: Who made the corpus, and under which licence.
     credit: str = ""
     #: How `gek train` ran, and what `gek vectors load` read; empty if they have not.

@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 
 from gek_loaders.annotation import Annotation, Overrides, recognise
 from gek_loaders.count import Tally, count_chunk
+from gek_loaders.errors import UnclearLanguageError
 from gek_loaders.files import Chunk, open_corpus
 from gek_loaders.manifest import GEK_VERSION, Options
 
@@ -43,6 +44,7 @@ class Counting:
     options: Options
     given: Overrides
     skip_bad: bool
+    examples: bool
     workers: int
     chunk_bytes: int = CHUNK_BYTES
     #: Where chunks are counted, if not in this process.
@@ -51,6 +53,8 @@ class Counting:
     advance: Callable[[int], None] = lambda n_bytes: None
     #: Called with each file's name and annotation, as soon as that is known.
     recognised: Callable[[str, Annotation], None] = lambda name, annotation: None
+    #: The language of the counts that these are added to.
+    likely_lang: str | None = None
 
     def run(self, files: Sequence[Path]) -> list[CountedFile]:
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -58,13 +62,28 @@ class Counting:
         self._stopped = threading.Event()
         with ThreadPoolExecutor(self.workers) as pool, ThreadPoolExecutor(self.workers) as readers:
             try:
-                return list(readers.map(lambda path: self._count_file(path, pool), files))
+                first = list(readers.map(lambda path: self._count_if_clear(path, pool), files))
+                known = {one.annotation.lang for one in first if one}
+                # A file too short to show its language is in that of the others.
+                given = replace(self.given, lang=min(known, default=self.likely_lang))
+                return [
+                    one or self._count_file(path, pool, given)
+                    for path, one in zip(files, first, strict=True)
+                ]
             finally:
                 self._stopped.set()
 
-    def _count_file(self, path: Path, pool: Executor) -> CountedFile:
-        with open_corpus(path, self.given.encoding) as file:
-            counted = CountedFile(file.name, annotation := recognise(file.sample, self.given))
+    def _count_if_clear(self, path: Path, pool: Executor) -> CountedFile | None:
+        try:
+            return self._count_file(path, pool, self.given)
+        except UnclearLanguageError:
+            if not path.is_file():  # A pipe cannot be read again.
+                raise
+            return None
+
+    def _count_file(self, path: Path, pool: Executor, given: Overrides) -> CountedFile:
+        with open_corpus(path, given.encoding) as file:
+            counted = CountedFile(file.name, annotation := recognise(file.sample, given))
             self.recognised(file.name, annotation)
             futures: list[Future[Tally]] = []
             failed, position = threading.Event(), 0
@@ -72,7 +91,7 @@ class Counting:
                 if failed.is_set() or self._stopped.is_set():
                     break
                 identity = (file.name, file.sha256, chunk.first_line, len(chunk.data))
-                settings = (annotation, self.options, self.skip_bad, GEK_VERSION)
+                settings = (annotation, self.options, self.skip_bad, self.examples, GEK_VERSION)
                 part = self.folder / hashlib.sha256(repr((identity, settings)).encode()).hexdigest()
                 counted.parts.append(part)
                 self._room.acquire()
@@ -93,7 +112,8 @@ class Counting:
                 tally = Tally(*map(Counter, json.loads(done.read_text())))
                 tally.seen["resumed"] = tally.seen["tokens"]
                 return tally
-            job = (chunk, annotation, replace(self.options, lang=annotation.lang), self.skip_bad)
+            options = replace(self.options, lang=annotation.lang)
+            job = (chunk, annotation, options, self.skip_bad, self.examples)
             tables, tally = (
                 self.cluster.submit(count_chunk, *job).result()
                 if self.cluster
@@ -101,9 +121,8 @@ class Counting:
             )
             for name, table in tables.items():
                 path = part.with_suffix(f".{name}.parquet")
-                pq.write_table(
-                    table, path, use_dictionary=["word", "context"], write_statistics=False
-                )
+                coded = ["word", "context", "role"]
+                pq.write_table(table, path, use_dictionary=coded, write_statistics=False)
             part.write_text(json.dumps(list(vars(tally).values())))
             part.replace(done)
             return tally

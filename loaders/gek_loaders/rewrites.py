@@ -1,10 +1,7 @@
 """Named rewrites that bring a scheme's trees into UD's shape. Each changes its argument."""
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from gek_loaders.languages import ENGLISH
 from gek_loaders.tags import Trait, WordClass
 from gek_loaders.tree import Rel, Trees, among, follow
 
@@ -93,9 +90,10 @@ def verbal_objects_are_clauses(trees: Trees) -> None:
     trees.rel[objects[trees.is_a(objects, *_VERBAL)]] = Rel.CLAUSE
 
 
-def preposed_modifiers_are_adjectives(trees: Trees) -> None:
-    """CoNLL-2008 has one label for "stained glass" and the clause in "glass stained by tea"."""
+def noun_modifiers_by_shape(trees: Trees) -> None:
+    """CoNLL-2008 has one label for "stained glass", "glass stained by tea" and "glass he broke"."""
     modifiers = trees.where(Rel.ACL)
+    trees.rel[modifiers[trees.has(Rel.SUBJ)[modifiers]]] = Rel.RELCL
     trees.rel[modifiers[modifiers < trees.head[modifiers]]] = Rel.OTHER
 
 
@@ -128,14 +126,6 @@ def infinitives_are_xcomps(trees: Trees) -> None:
     head[subjects[raised]], rel[subjects[raised]] = head[clauses[raised]], Rel.OBJ
 
 
-def controllers_are_objects(trees: Trees) -> None:
-    """English UD labels "him" in "asked him to write" `iobj`; every other scheme, an object."""
-    if trees.language == ENGLISH:
-        datives = trees.where(Rel.IOBJ)
-        controls = trees.has(Rel.XCOMP) & ~trees.has(Rel.OBJ)
-        trees.rel[datives[controls[trees.head[datives]]]] = Rel.OBJ
-
-
 def bare_arguments_are_datives(trees: Trees) -> None:
     """German UD labels a dative `obl:arg`, as it does an argument with a preposition."""
     if len(arguments := trees.where(Rel.DATIVE_OR_OBL)):
@@ -153,20 +143,3 @@ def auxiliaries_by_function(trees: Trees) -> None:
     word_class[tagged[owns | exists]] = WordClass.VERB
     helpers = trees.where(Rel.AUX, Rel.AUX_PASS, Rel.COP)
     word_class[helpers[trees.is_a(helpers, WordClass.VERB)]] = WordClass.AUXILIARY
-
-
-def particles_rejoin_verbs(trees: Trees) -> None:
-    """`setzt ... über` becomes the form "setzt über" of the lemma "übersetzen"."""
-    if not trees.language.joins_particles:
-        return
-    words = trees.words
-    particle = trees.leftmost(trees.where(Rel.PARTICLE))
-    verbs = np.flatnonzero((particle != trees.none) & among(trees.word_class, *_VERBAL))
-    verb_words = trees.word[verbs]
-    particles, lemmas = words.form.take(trees.word[particle[verbs]]), words.lemma.take(verb_words)
-    joined = pc.binary_join_element_wise(particles, lemmas, "")
-    forms = pc.binary_join_element_wise(words.form.take(verb_words), particles, " ")
-    trees.word[verbs] = len(words.form) + np.arange(len(verbs))
-    trees.word_class[verbs], trees.word_class[particle[verbs]] = WordClass.VERB, WordClass.OTHER
-    words.form = pa.concat_arrays([words.form, forms])
-    words.lemma = pa.concat_arrays([words.lemma, pc.if_else(pc.equal(lemmas, ""), "", joined)])

@@ -37,7 +37,9 @@ _SHARED = {
     Rel.CONJ: "conj",
     Rel.AUX: "aux",
     Rel.MARK: "mark",
-    Rel.OTHER: "root punct det amod advmod advcl appos cc dep parataxis",
+    Rel.ADVCL: "advcl",
+    Rel.CLAUSE: "ccomp",
+    Rel.OTHER: "root punct det amod advmod appos cc dep parataxis",
 }
 _OLDER = {
     Rel.SUBJ_PASS: "nsubjpass",
@@ -52,23 +54,22 @@ _UD = {
     Rel.AGENT: "nmod:agent",
     Rel.CASE: "case",
     Rel.ACL: "acl",
+    Rel.RELCL: "acl:relcl",
     Rel.COP: "cop",
     Rel.PARTICLE: "compound:prt",
-    Rel.OTHER: "ccomp compound nummod discourse vocative dislocated list goeswith reparandum "
+    Rel.OTHER: "compound nummod discourse vocative dislocated list goeswith reparandum "
     "nmod:poss expl:pv",
 }
 _STANFORD = {
     Rel.OBL: "prep",
     Rel.AGENT: "agent",
     Rel.PREP_OBJECT: "pobj",
-    Rel.CLAUSE: "ccomp",
     Rel.PARTICLE: "prt",
     Rel.OTHER: "acomp attr pcomp poss preconj predet quantmod npadvmod",
 }
 _UD_REWRITES = (
     rewrites.conjuncts_form_chains,
     rewrites.infinitive_markers,
-    rewrites.controllers_are_objects,
     rewrites.bare_arguments_are_datives,
 )
 _STANFORD_REWRITES = (
@@ -109,7 +110,8 @@ SPACY = Scheme(
         _STANFORD,
         {
             Rel.IOBJ: "dative",
-            Rel.ACL: "acl relcl",
+            Rel.ACL: "acl",
+            Rel.RELCL: "relcl",
             Rel.OTHER: "compound nummod nmod case oprd intj meta",
         },
     ),
@@ -124,7 +126,8 @@ STANFORD = Scheme(
         _STANFORD,
         {
             Rel.IOBJ: "iobj",
-            Rel.ACL: "rcmod vmod partmod infmod",
+            Rel.ACL: "vmod partmod infmod",
+            Rel.RELCL: "rcmod",
             Rel.COP: "cop",
             Rel.MARK: "complm",
             Rel.OTHER: "nn num number tmod mwe possessive discourse goeswith purpcl abbrev rel",
@@ -157,7 +160,7 @@ CONLL2008 = Scheme(
         *_AUXILIARY_HEAD_REWRITES,
         rewrites.conjuncts_form_chains,
         rewrites.verbal_objects_are_clauses,
-        rewrites.preposed_modifiers_are_adjectives,
+        rewrites.noun_modifiers_by_shape,
         *_STANFORD_REWRITES,
     ),
 )
@@ -176,7 +179,7 @@ TIGER = Scheme(
             Rel.PREDICATE: "pd",
             Rel.COORDINATOR: "cd",
             Rel.CONJ: "cj",
-            Rel.ACL: "rc",
+            Rel.RELCL: "rc",
             Rel.MARK: "cp pm",
             Rel.PARTICLE: "svp",
             Rel.OTHER: "root punct -- dep ac adc ag ams app avc cc cm dh dm ju mnr ng nmc oa2 og "
@@ -190,6 +193,3 @@ TIGER = Scheme(
 #: Where a file's labels fit several schemes equally, the first is taken.
 SCHEMES = {scheme.name: scheme for scheme in (UD, UD1, STANFORD, SPACY, CONLL2008, TIGER)}
 SCHEMES["wacky"] = CONLL2008
-
-#: These follow every scheme's own rewrites.
-LAST_REWRITES = (rewrites.auxiliaries_by_function, rewrites.particles_rejoin_verbs)

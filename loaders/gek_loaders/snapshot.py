@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from gek_loaders.examples import TEXT
 from gek_loaders.manifest import DENSE_SPACES, Manifest, Options
 from gek_loaders.tags import CORE_ROLES
 
@@ -31,6 +32,8 @@ COUNTS = {
 #: Vectors are little-endian float16, and weights float32.
 _VECTORS = pa.schema({"lexeme": pa.string(), "vector": pa.binary()})
 SCHEMAS = COUNTS | {
+    #: The lemma of each key in the counts that is not its own.
+    "repairs": pa.schema(dict.fromkeys(("word_class", "key", "lemma"), pa.string())),
     **dict.fromkeys(DENSE_SPACES, _VECTORS),
     "network": pa.schema({"name": pa.string(), "n_rows": pa.int64(), "weights": pa.binary()}),
 }
@@ -47,6 +50,10 @@ class Snapshot:
     @property
     def tables(self) -> list[str]:
         return [table for table in SCHEMAS if self.path(table).exists()]
+
+    @property
+    def text_tables(self) -> list[str]:
+        return [table for table in TEXT if self.path(table).exists()]
 
     def batches(self, table: str, n_rows: int = BATCH_ROWS) -> Iterator[pa.RecordBatch]:
         yield from pq.ParquetFile(self.path(table)).iter_batches(n_rows)

@@ -61,6 +61,13 @@ class Trait(IntEnum):
     EXISTENTIAL = 256
     #: The class comes from a tag set that does not tell auxiliaries from main verbs.
     NO_UPOS = 512
+    #: An English form that is not its lemma, unless the word never changes: put, sheep.
+    INFLECTED = 1024
+    #: A mark within a word, and one between words.
+    HYPHEN = 2048
+    DASH = 4096
+    #: Such as where and whose.
+    WH_WORD = 8192
 
 
 VERB_FORM = Trait.FINITE | Trait.INFINITIVE | Trait.GERUND | Trait.PARTICIPLE
@@ -111,6 +118,8 @@ _TRAITS = _by_tag(
         Trait.RELATIVE: "PRELS",
         Trait.DEMONSTRATIVE: "DT PDS",
         Trait.EXISTENTIAL: "EX",
+        Trait.HYPHEN: "HYPH",
+        Trait.DASH: ": , NFP",
     }
 )
 _VERB_FORMS = _by_tag(
@@ -122,6 +131,9 @@ _VERB_FORMS = _by_tag(
     }
 )
 STTS_ONLY = frozenset({"ART", "APPR", "VVFIN", "VAFIN", "VVPP", "ADJA", "PPER", "$."})
+ENGLISH_INFLECTIONS = frozenset({"NNS", *_verb_tags("D,G,N,Z", "").split()})
+#: Other languages' tag sets have borrowed these.
+PENN_TAGS = frozenset({"VB", "VBP", "NNP", "PRP", "IN", "UH"})
 
 
 @lru_cache(maxsize=1 << 16)
@@ -138,6 +150,8 @@ def read_tags(pos: str, xpos: str, feats: str) -> tuple[int, int]:
         form = _VERB_FORMS.get(features.get("VerbForm", ""), 0)
         is_present = form == Trait.PARTICIPLE and features.get("Tense") == "Pres"
         traits |= Trait.GERUND if is_present else form
+    if xpos in ENGLISH_INFLECTIONS or pos in ENGLISH_INFLECTIONS:
+        traits |= Trait.INFLECTED
     if features.get("Voice") == "Pass":
         traits |= Trait.PASSIVE
     if "Rel" in features.get("PronType", "") and xpos in ("", "_"):

@@ -30,6 +30,8 @@ class Tokens:
     """One row per word. `head` is a row too; a root's is the row past the last."""
 
     sentence: Ints
+    #: In the file, from 1.
+    line: Ints
     head: Ints
     #: The columns from the form to the tags, still joined by tabs, as a dictionary.
     words: pa.DictionaryArray
@@ -125,6 +127,7 @@ def _read_tokens(chunk: Chunk, layout: Format) -> Tokens:
         faults.skipped["NUL bytes"] = lines.n_nul_bytes
     return Tokens(
         sentence_of_line[at],
+        chunk.first_line + at,
         head,
         words,
         labels.dictionary_encode(),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from gek_loaders.languages import Language
@@ -27,8 +28,11 @@ class Rel(IntEnum):
     CASE = auto()
     XCOMP = auto()
     CONJ = auto()
-    #: A verb that modifies a noun: a relative clause or a participle.
+    #: A verb that modifies a noun: a participle or an infinitive, and a relative clause.
     ACL = auto()
+    RELCL = auto()
+    ADVCL = auto()
+    CLAUSE = auto()
     AUX = auto()
     AUX_PASS = auto()
     COP = auto()
@@ -38,7 +42,6 @@ class Rel(IntEnum):
     # The rest are not UD's shape. Only rewrites read them.
     PREP_OBJECT = auto()
     VERB_CHAIN = auto()
-    CLAUSE = auto()
     PREDICATE = auto()
     COORDINATOR = auto()
     DATIVE_OR_OBL = auto()
@@ -87,9 +90,17 @@ class Trees:
     def shows(self, tokens: Ints, traits: int) -> Mask:
         return self.traits[tokens] & np.uint16(traits) > 0
 
+    def respell(self, tokens: Ints, *spellings: pa.Array) -> None:
+        """Makes a new word of each token, with its written form, form, lemma and key."""
+        words = self.words
+        self.word[tokens] = len(words.form) + np.arange(len(tokens))
+        words.written, words.form, words.lemma, words.key = (
+            pa.concat_arrays(both) for both in zip(words.spellings, spellings, strict=True)
+        )
+
     def lemma_in(self, tokens: Ints, lemmas: Iterable[str | None]) -> Mask:
         is_token: Mask = tokens != self.none
-        return is_token & self.words.lemma_in(lemmas)[self.word[tokens]]
+        return is_token & self.words.lemma_in(lemmas, self.word[tokens])
 
 
 def among(values: NDArray[np.uint8], *wanted: int) -> Mask:

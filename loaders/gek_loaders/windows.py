@@ -43,9 +43,7 @@ def _numbered(trees: Trees, tokens: Ints) -> tuple[Ints, pa.StringArray]:
     kinds = trees.word[tokens] * len(WordClass) + trees.word_class[tokens]
     seen = np.flatnonzero(counts := np.bincount(kinds))
     word, word_class = np.divmod(seen, len(WordClass))
-    names = pc.binary_join_element_wise(
-        trees.words.lemma.take(word), _SUFFIXES.take(word_class), "-"
-    )
+    names = pc.binary_join_element_wise(trees.words.key.take(word), _SUFFIXES.take(word_class), "-")
     distinct = names.unique().sort()
     number = np.zeros(len(counts), np.intp)
     number[seen] = pc.index_in(names, distinct).to_numpy()

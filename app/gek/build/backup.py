@@ -15,7 +15,7 @@ from typing import IO, Any
 import orjson
 import sqlalchemy as sa
 
-from gek.build import publish
+from gek.build import exporting, publish
 from gek.build.job import Job
 from gek.errors import GekError
 from gek.store import catalogue, schema
@@ -48,7 +48,11 @@ def back_up(database: Database, target: IO[bytes]) -> None:
 
         for version in rows["versions"]:
             with file.open(f"{version['id']}.gek", "w", force_zip64=True) as member:
-                catalogue.export(read, version["id"], member)
+                if version["sizes"]["has_text"]:
+                    scratch = database.settings.data_dir / "work"
+                    exporting.export_with_text(read, version["id"], member, scratch)
+                else:
+                    exporting.export(read, version["id"], member)
 
 
 def restore(job: Job, path: Path) -> None:
@@ -81,17 +85,17 @@ def _restore(job: Job, file: zipfile.ZipFile, rows: dict[str, Any]) -> None:
         for table in _TABLES[:-1]:
             for row in rows[table.name]:
                 connection.execute(table.insert().values(row))
+        restored = {f"{row['name']}@{row['number']}" for row in rows["versions"]}
         for row in rows["versions"]:
             job.progress.note(f"Restoring {row['name']}@{row['number']}")
             packed = Path(file.extract(f"{row['id']:d}.gek", folder / "version"))
             snapshot = archive.unpack(packed, packed.parent)
-            written = publish.write_version(
-                connection, snapshot, packed, job.memory, job.progress.stage
-            )
+            written = publish.write_version(connection, snapshot, job.memory, job.progress.stage)
             publish.enter(
                 connection, row | written | {"published": datetime.fromisoformat(row["published"])}
             )
             shutil.rmtree(packed.parent)
-        for version in doomed:
-            connection.execute(sa.schema.DropSchema(version.schema, cascade=True, if_exists=True))
+        for name in (name for version in doomed for name in (version.schema, version.views)):
+            if name not in restored:
+                connection.execute(sa.schema.DropSchema(name, cascade=True, if_exists=True))
     catalogue.clear_caches(job.database, doomed)

@@ -12,6 +12,7 @@ from gek.model.arrays import Floats, Ints, ranges
 from gek.model.slots import RoleFillers
 from gek.store import encoding
 from gek.store.encoding import LEXEME_BITS, LEXEME_MASK, MAX_PARTICIPANTS
+from gek_loaders.lines import split_records
 
 _PLACES = [f"p{place}" for place in range(MAX_PARTICIPANTS)]
 _EVENTS_PER_BATCH = 1 << 19
@@ -98,7 +99,9 @@ def event_and_cue_rows(
     ids = np.arange(first_id, first_id + len(events.seen), dtype=np.int32)
     is_present = events.participants != NOBODY
     sizes, participants = is_present.sum(axis=1), events.participants[is_present]
-    keys = _split(encoding.participant_bytes(participants[:, None]), np.cumsum(sizes) - sizes)
+    keys = split_records(
+        encoding.participant_bytes(participants[:, None]), np.cumsum(sizes) - sizes
+    )
     event_rows = pa.record_batch({"id": ids, "count": events.seen, "participants": keys})
 
     postings = np.empty(len(participants), encoding.POSTING)
@@ -114,7 +117,7 @@ def event_and_cue_rows(
     cue_rows = {
         "lexeme": lexemes[pages].astype(np.int32),
         "first_place": (n_postings[lexemes[pages]] + within).astype(np.int32),
-        "postings": _split(postings, pages),
+        "postings": split_records(postings, pages),
     }
     n_postings += np.bincount(lexemes, minlength=len(n_postings))
     return event_rows, pa.record_batch(cue_rows)
@@ -123,11 +126,3 @@ def event_and_cue_rows(
 def _stable_order(keys: Ints) -> Ints:
     """As a stable argsort, but a plain sort of small keys is several times as fast."""
     return np.sort(keys << 32 | np.arange(len(keys))) & 0xFFFFFFFF
-
-
-def _split(records: np.ndarray, starts: Ints) -> pa.BinaryArray:
-    """The bytes of an array, cut before each of the rows `starts`."""
-    data = np.ascontiguousarray(records)
-    offsets = (np.append(starts, len(data)) * (data.nbytes // len(data))).astype(np.int32)
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(data.view(np.uint8))]
-    return pa.Array.from_buffers(pa.binary(), len(starts), buffers)

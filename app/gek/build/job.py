@@ -4,7 +4,6 @@ import errno
 import os
 import re
 import shutil
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,7 +13,7 @@ from pathlib import Path
 import duckdb
 from filelock import FileLock, Timeout
 
-from gek.build import publish
+from gek.build import exporting, publish
 from gek.errors import GekError, NotFoundError
 from gek.progress import Progress
 from gek.requests.corpora import NewVersion
@@ -96,12 +95,8 @@ class Job:
         return GekError(f"{outcome}: {text}")
 
     def publish(self, snapshot: Snapshot, base: Version | None = None) -> Version:
-        with (packed := snapshot.folder / "packed").open("wb") as file:
-            archive.pack(snapshot, file)
         with self.database.transaction() as connection:
-            row = publish.write_version(
-                connection, snapshot, packed, self.memory, self.progress.stage
-            )
+            row = publish.write_version(connection, snapshot, self.memory, self.progress.stage)
             number = publish.next_number(connection, self.name, row["kb_hash"], base)
             publish.enter(connection, row | {"name": self.name, "number": number})
         version = catalogue.get_version(self.database, row["id"])
@@ -114,11 +109,8 @@ class Job:
             return self.publish(archive.unpack(file, folder))
 
     def unpack(self, version: Version, folder: Path) -> Snapshot:
-        """The snapshot that a version was published from."""
-        with tempfile.NamedTemporaryFile(dir=folder.parent) as file:
-            catalogue.export(self.database.read, version.id, file.file)
-            file.flush()
-            return archive.unpack(Path(file.name), folder)
+        """The snapshot that a version was published from, with its sentences."""
+        return exporting.unpack(self.database.read, version.id, folder)
 
 
 def _clear_abandoned(work: Path) -> None:

@@ -13,11 +13,11 @@ from gek.requests.parameters import flag
 from gek.store import catalogue
 from gek.store.catalogue import Version
 from gek_loaders.annotation import Annotation, Overrides
-from gek_loaders.build import build_snapshot, check_file
+from gek_loaders.build import build_snapshot, check_file, dictionary_for
 from gek_loaders.cluster import connect
 from gek_loaders.errors import CorpusError
 from gek_loaders.files import find_files, total_size
-from gek_loaders.manifest import Options
+from gek_loaders.manifest import RULES, Options
 from gek_loaders.parts import CHUNK_BYTES, Counting, usable_cores
 
 _BYTES_PER_WORKER = 200 << 20
@@ -48,11 +48,13 @@ def load(job: Job, asked: Load, chunk_bytes: int = CHUNK_BYTES) -> Version:
             options,
             given,
             asked.skip_bad,
+            asked.examples,
             asked.workers or threads,
             chunk_bytes,
             cluster,
             progress.advance,
             recognised,
+            options.lang if base else None,
         ).run(paths)
         for file in files:
             check_file(file, given, options)
@@ -88,11 +90,17 @@ def _parts(scratch: Path) -> Iterator[Path]:
 
 def _options(asked: Load, base: Version | None) -> Options:
     """Those that the user named. The rest are defaults, or those of the version added to."""
-    chosen = {name: value for name in vars(Options()) if (value := getattr(asked, name))}
+    chosen = {name: value for name in vars(Options()) if (value := getattr(asked, name, None))}
     for name, value in chosen.items():
         if base and value != base.options[name]:
             raise GekError(
                 f"{base} was loaded with `{flag(name)} {base.options[name]}`, not {value}. Leave "
                 f"`{flag(name)}` out, or load all the files anew without `--add`."
             )
-    return Options(**(base.options if base else chosen))
+    options = Options(**(base.options if base else chosen | {"rules": RULES}))
+    if base and (options.rules, base.manifest["dictionary"]) != (RULES, dictionary_for(options)):
+        raise GekError(
+            f"{base} was counted under other rules, or with another dictionary, than this gek's, and "
+            "such counts are never mixed. Load all its files again with the new ones, without `--add`."
+        )
+    return options

@@ -1,8 +1,8 @@
 """Publishing a snapshot as a new version, in one transaction. Every version comes this way."""
 
+import tempfile
 from collections.abc import Callable
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 import duckdb
@@ -17,15 +17,17 @@ from gek.build.vector_rows import matrix_rows, window_rows
 from gek.build.vocabulary import Vocabulary, form_rows, read_vocabulary
 from gek.errors import GekError
 from gek.model import association
-from gek.model.association import VECTOR_ROLES
-from gek.model.roles import role_numbers
+from gek.model.roles import HEAD, VECTOR_ROLES, XCOMP, role_numbers
 from gek.model.slots import RoleFillers
 from gek.store import catalogue, encoding, schema
 from gek.store.catalogue import Version
 from gek.store.copying import Writer, writing
+from gek_loaders import archive
+from gek_loaders.examples import LINE_BITS, read_batches
 from gek_loaders.manifest import DENSE_SPACES
 from gek_loaders.snapshot import Snapshot, spilling_database
 from gek_migrations.formats import complete_format_1
+from gek_migrations.views import create_views, views_of
 
 _SNAPSHOT_PART_BYTES = 8 << 20
 
@@ -33,11 +35,10 @@ _SNAPSHOT_PART_BYTES = 8 << 20
 def write_version(
     connection: sa.Connection,
     snapshot: Snapshot,
-    packed: Path,
     memory: int,
     stage: Callable[[str], None],
 ) -> dict[str, Any]:
-    """Fills a new schema, and returns its row for `enter`. `packed` is the snapshot as one file."""
+    """Fills a new schema, and returns its row for `enter`."""
     with spilling_database(snapshot.folder, memory) as work:
         next_id = sa.func.nextval(sa.func.pg_get_serial_sequence("gek.versions", "id"))
         version_id, schemas = 0, sa.inspect(connection).get_schema_names()
@@ -50,6 +51,7 @@ def write_version(
             sizes = {"tokens": snapshot.manifest.tokens, "lexemes": vocabulary.n_nouns_and_verbs}
             sizes |= _write_instances(writer, snapshot, vocabulary, work)
             writer.copy(schema.forms, form_rows(work))
+            sizes |= _write_text(writer, snapshot, vocabulary)
             stage("Counting events")
             sizes["events"] = _write_events(writer, snapshot, len(vocabulary.lexemes), work)
             if not sizes["events"] and not snapshot.manifest.options.window:
@@ -58,7 +60,7 @@ def write_version(
                 stage("Weighing window vectors")
                 _write_windows(writer, snapshot, vocabulary, work)
             _write_learned(writer, snapshot, vocabulary)
-            _write_file(writer, packed)
+            _write_file(writer, snapshot)
             stage("Indexing")
             for table in schema.version.sorted_tables:
                 writer.index(table)
@@ -72,6 +74,8 @@ def enter(connection: sa.Connection, row: dict[str, Any]) -> None:
         schema.versions.insert().values({"published": sa.func.clock_timestamp()} | row)
     )
     complete_format_1(connection)
+    views = views_of(row["id"], row["name"], row["number"])
+    create_views(connection, views, catalogue.schema_of(row["id"]))
 
 
 def _write_instances(
@@ -145,8 +149,29 @@ def _write_learned(writer: Writer, snapshot: Snapshot, vocabulary: Vocabulary) -
         writer.copy(schema.network, snapshot.batches("network"))
 
 
-def _write_file(writer: Writer, packed: Path) -> None:
-    with packed.open("rb") as file:
+def _write_text(writer: Writer, snapshot: Snapshot, vocabulary: Vocabulary) -> dict[str, int]:
+    files: set[int] = set()
+    for batch in read_batches(snapshot.path("passages")) if snapshot.text_tables else ():
+        files.update((batch["position"].to_numpy() >> LINE_BITS).tolist())
+        writer.copy(schema.passages, [batch])
+    n_rows = 0
+    for batch in read_batches(snapshot.path("mentions")) if files else ():
+        verbs, nouns = (vocabulary.number(batch["word"], pos) for pos in "vn")
+        is_verb = pc.is_in(batch["role"], pa.array([*HEAD.members, *XCOMP.members]))
+        lexemes = np.where(is_verb, verbs, nouns).astype(np.int32)
+        ids = np.arange(n_rows, n_rows := n_rows + len(batch), dtype=np.int32)
+        batch = batch.append_column("lexeme", pa.array(lexemes))
+        writer.copy(schema.mentions, [batch.append_column("id", pa.array(ids))])
+    return {
+        "has_text": int(bool(files)),
+        "files_without_text": len(snapshot.manifest.sources) - len(files),
+    }
+
+
+def _write_file(writer: Writer, snapshot: Snapshot) -> None:
+    with tempfile.TemporaryFile(dir=snapshot.folder) as file:
+        archive.pack(snapshot, file)
+        file.seek(0)
         for number, data in enumerate(iter(lambda: file.read(_SNAPSHOT_PART_BYTES), b"")):
             row = {"part": pa.array([number], pa.int32()), "data": [data]}
             writer.copy(schema.snapshot, [pa.record_batch(row)])

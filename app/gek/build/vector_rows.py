@@ -6,7 +6,6 @@ from itertools import pairwise
 import duckdb
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from gek.build.vocabulary import Vocabulary
 from gek.model.arrays import Floats, Ints
@@ -21,11 +20,10 @@ def window_rows(
     snapshot: Snapshot, vocabulary: Vocabulary, work: duckdb.DuckDBPyConnection
 ) -> Iterator[pa.RecordBatch]:
     """The table is symmetric, so a word's row and its column have the same sum."""
-    names = vocabulary.names
-    sums = np.zeros(len(names), np.int64)
+    sums = np.zeros(len(vocabulary.lexemes), np.int64)
     work.execute("CREATE TABLE cells (cell BIGINT, seen BIGINT)")
     for batch in snapshot.batches("windows"):
-        a, b = (pc.index_in(batch[c], names).fill_null(-1).to_numpy() for c in ("word", "context"))
+        a, b = (vocabulary.number(batch[c]) for c in ("word", "context"))
         known = (a >= 0) & (b >= 0)
         a, b, seen = (
             column[known].astype(np.int64) for column in (a, b, batch["count"].to_numpy())
@@ -39,7 +37,10 @@ def window_rows(
         work.execute("INSERT INTO cells FROM block")
         work.unregister("block")
     next_part = np.zeros(len(sums), np.int64)
-    for batch in work.sql("FROM cells ORDER BY cell").to_arrow_reader(BATCH_ROWS):
+    summed = work.sql(
+        "SELECT cell, sum(seen)::BIGINT AS seen FROM cells GROUP BY cell ORDER BY cell"
+    )
+    for batch in summed.to_arrow_reader(BATCH_ROWS):
         words, contexts = np.divmod(batch["cell"].to_numpy(), 1 << 32)
         weights = ppmi(batch["seen"].to_numpy(), sums[words], sums[contexts], int(sums.sum()))
         yield _rows(words, contexts, weights, len(sums), next_part)

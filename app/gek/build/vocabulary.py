@@ -13,7 +13,7 @@ from gek.model.arrays import Ints
 from gek.model.roles import CORE, Role
 from gek.store.encoding import LEXEME_BITS, LEXEME_MASK, MAX_PARTICIPANTS
 from gek.store.lexicon import CLASS_OF
-from gek_loaders.snapshot import Snapshot, read_parquet
+from gek_loaders.snapshot import SCHEMAS, Snapshot, read_parquet
 
 #: Fills the places of an instance that hold no participant. It sorts last.
 NOBODY = (1 << 48) - 1
@@ -30,6 +30,8 @@ class Block(NamedTuple):
 class Vocabulary:
     #: id, lemma, pos, tokens
     lexemes: pa.Table
+    #: key, pos, id: each spelling under which the counts hold a lexeme.
+    keys: pa.Table
     roles: list[str]
 
     @property
@@ -42,10 +44,11 @@ class Vocabulary:
     def n_nouns_and_verbs(self) -> int:
         return len(self.lexemes.filter(pc.is_in(self.lexemes["pos"], pa.array(["n", "v"]))))
 
-    def number(self, lemmas: pa.Array, pos: str) -> Ints:
-        """The lexeme of each lemma, or -1."""
-        known = self.lexemes.filter(pc.equal(self.lexemes["pos"], pos))
-        found = known["id"].take(pc.index_in(lemmas, known["lemma"].combine_chunks()))
+    def number(self, keys: pa.Array, pos: str = "") -> Ints:
+        """The lexeme of each key, or -1. With no class given, each ends in its own, as `book-n`."""
+        known = self.keys.filter(pc.equal(self.keys["pos"], pos)) if pos else self.keys
+        names = known["key"] if pos else pc.binary_join_element_wise(*known.columns[:2], "-")
+        found = known["id"].take(pc.index_in(keys, names.combine_chunks()))
         return found.fill_null(-1).to_numpy().astype(np.int64)  # type: ignore[no-any-return]
 
     def block(self, instances: pa.RecordBatch) -> Block:
@@ -77,7 +80,14 @@ class Vocabulary:
 def read_vocabulary(snapshot: Snapshot, work: duckdb.DuckDBPyConnection) -> Vocabulary:
     """Also leaves `counted_forms` and `lexemes` in `work`."""
     options, classes = snapshot.manifest.options, list(CLASS_OF.values())
-    read_parquet(work, [snapshot.path("forms")]).create_view("counted_forms")
+    read_parquet(work, [snapshot.path("forms")]).create_view("keyed_forms")
+    repairs = snapshot.batches("repairs") if "repairs" in snapshot.tables else ()
+    work.register("repairs", pa.Table.from_batches(repairs, SCHEMAS["repairs"]))
+    work.execute(
+        """CREATE TABLE counted_forms AS
+        SELECT coalesce(r.lemma, f.lemma) AS lemma, f.word_class, form, count FROM keyed_forms f
+        LEFT JOIN repairs r ON r.word_class = f.word_class AND r.key = f.lemma"""
+    )
     read_parquet(work, [snapshot.path("instances")]).create_view("counted_instances")
     work.execute(
         """CREATE TABLE lexemes AS
@@ -87,16 +97,26 @@ def read_vocabulary(snapshot: Snapshot, work: duckdb.DuckDBPyConnection) -> Voca
         GROUP BY lemma, word_class HAVING sum(count) >= $least""",
         {"classes": classes if options.window else classes[:2], "least": options.min_word_count},
     )
-    lexemes = work.sql("FROM lexemes ORDER BY id").to_arrow_table()
-    pos = pa.array(list(CLASS_OF)).take(pc.index_in(lexemes["word_class"], pa.array(classes)))
-    lexemes = lexemes.set_column(2, "pos", pos)
+    lexemes = _with_pos(work.sql("FROM lexemes ORDER BY id").to_arrow_table())
+    keys = work.sql(
+        """SELECT lemma AS key, word_class, id FROM lexemes UNION ALL
+        SELECT key, word_class, id FROM repairs JOIN lexemes USING (lemma, word_class)"""
+    )
     if len(lexemes) >= LEXEME_MASK:
         raise GekError(f"More than {LEXEME_MASK:,} lexemes. Raise `--min-word-count`.")
     prepositions = work.sql(
         """SELECT DISTINCT unnest(string_split(preps, chr(9))[1:-1:2]) AS name
         FROM counted_instances WHERE preps <> '' ORDER BY name"""
     )
-    return Vocabulary(lexemes, [*CORE, *(f"prep:{name}" for (name,) in prepositions.fetchall())])
+    roles = [*CORE, *(f"prep:{name}" for (name,) in prepositions.fetchall())]
+    return Vocabulary(lexemes, _with_pos(keys.to_arrow_table()), roles)
+
+
+def _with_pos(table: pa.Table) -> pa.Table:
+    """Each class by its letter."""
+    place = pc.index_in(table["word_class"], pa.array(list(CLASS_OF.values())))
+    pos = pa.array(list(CLASS_OF)).take(place)
+    return table.set_column(table.column_names.index("word_class"), "pos", pos)
 
 
 def form_rows(work: duckdb.DuckDBPyConnection) -> pa.RecordBatchReader:

@@ -47,6 +47,7 @@ def show(name: NameOrDefault = None) -> None:
         f"published {version.published:%Y-%m-%d %H:%M}",
         *describe_sizes(version),
         "Options: " + ", ".join(f"{key}={value}" for key, value in version.options.items()),
+        f'SQL views: in the schema "{version.views}"',
         "Sources:",
         *(
             "{tokens:>15,}  {name} ({format}, {scheme}, sha256 {sha256})".format(**source)
@@ -112,14 +113,24 @@ def drop(name: Name, yes: terminal.Yes = False) -> None:
 def export(
     name: Name,
     output: Annotated[Path, typer.Option("-o", "--output", help="The file to write.")],
+    examples: Annotated[
+        bool,
+        typer.Option("--examples", help="Include the corpus's sentences, if its licence allows."),
+    ] = False,
     yes: terminal.Yes = False,
 ) -> None:
     """Write a version as one snapshot file."""
-    from gek.store import catalogue
+    from gek.build import exporting
 
     opened = terminal.open_library(name).open(name)
+    database, version = opened.database, opened.version
     with terminal.archiving(output, yes) as file:
-        catalogue.export(opened.database.read, opened.version.id, file)
+        if examples:
+            opened.require_text()
+            scratch = database.settings.data_dir / "work"
+            exporting.export_with_text(database.read, version.id, file, scratch)
+        else:
+            exporting.export(database.read, version.id, file)
     terminal.inform(f"Wrote {opened.version} (hash {opened.version.kb_hash}) to {output}.")
 
 
@@ -150,6 +161,10 @@ def describe_sizes(version: "Version") -> list[str]:
     lines = [
         f"{described[size]:>15,}  {size}" for size in ("tokens", "instances", "events", "lexemes")
     ]
+    if dictionary := version.manifest["dictionary"]:
+        lines.append(
+            f"{version.manifest['repaired']:>15,}  tokens' lemmas repaired, with {dictionary}"
+        )
     if imported := version.manifest["imported"]:
         lines.append(
             "{words:>15,}  of {of_words:,} words have vectors from {name}, or {token_share:.1%} "

@@ -20,7 +20,8 @@ def add_command(
     _, *own = signature(command).parameters.values()
     options = [one.replace(kind=Parameter.KEYWORD_ONLY) for one in own]
     for key, field in kind.parameters().items():
-        info = typer.Option(*["-k"] * (key == "k"), flag(key), help=field.description)
+        names = flag(key) + f"/{flag(f'no_{key}')}" * (field.default is True)
+        info = typer.Option(*["-k"] * (key == "k"), names, help=field.description)
         if field.kw_only is False:
             info = typer.Argument(help=field.description)
         plain, default = field.annotation, Parameter.empty if field.is_required() else field.default

@@ -61,6 +61,8 @@ class Load(CorpusFiles, NewVersion):
     min_event_count: int | None = Field(
         default=None, ge=1, description="Treat rarer events as unseen; 1 unless you say."
     )
+    keep_lemmas: bool = Field(default=False, description="Repair no lemma, as in a gold corpus.")
+    examples: bool = Field(default=True, description="Keep the sentences, for `gek examples`.")
     skip_bad: bool = Field(default=False, description="Drop malformed sentences.")
     credit: str = Field(default="", description="Who made the corpus, and its licence.")
     workers: int | None = Field(

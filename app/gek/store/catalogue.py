@@ -2,19 +2,19 @@
 
 import re
 import shutil
-from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from gek.errors import GekError, NotFoundError, UnavailableError
 from gek.store.database import Database, DroppedError
+from gek_migrations.views import views_of
 
 STARTER = "starter"
 #: A shipped starter has the same number on every machine. The last is this release's.
-SHIPPED = {"89fda0e8134e6e4a": 1, "7d6f84e8d12fb5a3": 2}
+SHIPPED = {"89fda0e8134e6e4a": 1, "7d6f84e8d12fb5a3": 2, "e90fb9062a171736": 3}
 #: What users publish under the starter's name is numbered from here.
 FIRST_OWN_STARTER = 101
 _NAME = r"\w[\w.-]{0,62}"
@@ -45,6 +45,10 @@ class Version:
         return schema_of(self.id)
 
     @property
+    def views(self) -> str:
+        return views_of(self.id, self.name, self.number)
+
+    @property
     def options(self) -> dict[str, Any]:
         return dict(self.manifest["options"])
 
@@ -68,6 +72,7 @@ class Version:
             "kb_hash": self.kb_hash,
             **{size: self.sizes[size] for size in ("tokens", "instances", "events", "lexemes")},
             **self.options,
+            "examples": bool(self.sizes["has_text"]),
             "spaces": " ".join(self.spaces),
             "models": "paper adaptive" if self.manifest["trained"] else "paper",
             "published": self.published.isoformat(timespec="seconds"),
@@ -203,13 +208,6 @@ def versions_named(database: Database, reference: str) -> list[Version]:
     return [version for version in list_versions(database) if version.name == newest.name]
 
 
-def export(read: Callable[..., Sequence[Any]], version_id: int, target: IO[bytes]) -> None:
-    """Writes the snapshot file that a version was published from. `read` gives a query's rows."""
-    table = f"{schema_of(version_id)}.snapshot"
-    for (part,) in read(f"SELECT part FROM {table} ORDER BY part", ()):
-        target.write(read(f"SELECT data FROM {table} WHERE part = %s", (part,))[0][0])
-
-
 def set_default(database: Database, reference: str) -> Version:
     from gek.store.schema import default_kb, names
 
@@ -232,7 +230,8 @@ def drop(database: Database, doomed: list[Version]) -> None:
     with database.transaction() as connection:
         for version in doomed:
             connection.execute(versions.delete().where(versions.c.id == version.id))
-            connection.execute(DropSchema(version.schema, cascade=True, if_exists=True))
+            for name in (version.views, version.schema):
+                connection.execute(DropSchema(name, cascade=True, if_exists=True))
         connection.exec_driver_sql(  # With no starter left, the shipped one is the default again.
             f"""UPDATE gek.names SET default_number = NULL WHERE name = '{STARTER}'
             AND name NOT IN (SELECT name FROM gek.versions)"""

@@ -79,6 +79,18 @@ class KnowledgeBase:
                 "dependency parse. It answers polarity, shift and neighbours."
             )
 
+    def require_text(self) -> None:
+        if not self.version.sizes["has_text"]:
+            why = (
+                "The starter ships counts, but no text"
+                if self.version.kb_hash in catalogue.SHIPPED
+                else f"{self.version} was loaded or exported without its sentences"
+            )
+            raise GekError(
+                f"{why}. For examples, load a corpus with `gek load PATH --kb NAME` and ask that "
+                "knowledge base; `gek parse` turns raw text into one."
+            )
+
     def require_space(self, space: str) -> None:
         if space == "syntactic":
             self.require_events()

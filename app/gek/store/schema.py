@@ -58,6 +58,8 @@ lexemes = sa.Table(
     sa.Column("pos", sa.Text),
     sa.Column("tokens", sa.BigInteger),
     sa.Column("instances", sa.BigInteger),  # f(w)
+    sa.Index("lexemes_by_id", "id"),
+    sa.Index("lexemes_by_lemma", "lemma"),
 )
 #: How often a form was read as each lexeme, or as a word of some class that is no lexeme.
 forms = sa.Table(
@@ -131,7 +133,26 @@ network = sa.Table(
     sa.Column("n_rows", sa.BigInteger),
     sa.Column("weights", sa.LargeBinary),
 )
-#: The snapshot file that all the rest is derived from.
+#: The corpus's sentences and their index, as `gek_loaders.examples` describes them.
+passages = sa.Table(
+    "passages",
+    version,
+    sa.Column("position", sa.BigInteger),
+    sa.Column("text", sa.LargeBinary),
+    sa.Index("passages_by_position", "position"),
+)
+mentions = sa.Table(
+    "mentions",
+    version,
+    sa.Column("id", sa.Integer),
+    sa.Column("word", sa.Text),
+    sa.Column("role", sa.Text),
+    sa.Column("mentions", sa.LargeBinary),
+    sa.Column("lexeme", sa.Integer),  # -1 for a word that is too rare, so far.
+    sa.Index("mentions_by_id", "id"),
+    sa.Index("mentions_by_lexeme", "lexeme"),
+)
+#: The snapshot file that all the rest is derived from, without the sentences.
 snapshot = sa.Table(
     "snapshot", version, sa.Column("part", sa.Integer), sa.Column("data", sa.LargeBinary)
 )

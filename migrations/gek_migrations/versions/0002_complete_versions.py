@@ -5,7 +5,7 @@ import json
 import sqlalchemy as sa
 from alembic import op
 
-from gek_loaders.languages import recognise_language
+from gek_loaders.identifying import recognise_language
 from gek_migrations.formats import complete_format_1
 
 revision = "0002"
