@@ -42,6 +42,13 @@ def citation(version: Version, models: Sequence[str], k: int) -> str:
         "a word's frequency is the number of instances in which it takes part",
         "the covert event is the outer verb's verbal complement, not its object",
     ]  # fmt: skip
+    if options["rules"] and not options["direct_only"] and options["lang"] == "en":
+        departures.append(
+            "particle verbs are lexemes, and objects and instruments that a relative clause, a "
+            "quantifier or a purpose clause implies are counted"
+        )
+    if manifest["dictionary"]:
+        departures.append(f"the parser's lemmas are repaired with {manifest['dictionary']}")
     if options["min_event_count"] > 1:
         departures.append(
             f"events seen fewer than {options['min_event_count']} times count as unseen"

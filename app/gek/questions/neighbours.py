@@ -7,6 +7,7 @@ import numpy as np
 from gek.errors import GekError
 from gek.model.arrays import Floats, Ints, ranked
 from gek.model.roles import parse_role, slot_roles
+from gek.model.vectors import Space, damped
 from gek.requests.answers import word_status
 from gek.requests.questions import Neighbours
 from gek.stimuli.words import WordReader
@@ -14,6 +15,8 @@ from gek.store.knowledge import KnowledgeBase
 from gek.store.lexicon import ANY_CLASS, EVENT_CLASSES
 from gek_loaders.manifest import DENSE_SPACES
 from gek_loaders.tags import pos_named
+
+_MILLION = 1_000_000
 
 
 def neighbours(kb: KnowledgeBase, asked: Neighbours) -> dict[str, Any]:
@@ -41,14 +44,16 @@ def neighbours(kb: KnowledgeBase, asked: Neighbours) -> dict[str, Any]:
         raise GekError(
             "`--among`: syntactic vectors compare within one word class. Pick another space."
         )
-    if (cosines := _cosines(kb, space, own_pos, sources, span)) is None:
+    is_damped = asked.weights == "damped" and role is None  # A prototype's cosines are the model's.
+    if (cosines := _cosines(kb, space, own_pos, sources, span, is_damped)) is None:
         why = (
             "the slot has no fillers with vectors"
             if role
             else "the word has no vector in this space"
         )
         return answer | {"status": "no_evidence", "note": why, "neighbours": []}
-    is_wanted = np.isfinite(cosines) & (lexicon.tokens[found] >= asked.min_freq)
+    least = kb.version.sizes["tokens"] // _MILLION if asked.min_freq is None else asked.min_freq
+    is_wanted = np.isfinite(cosines) & (lexicon.tokens[found] >= least)
     is_wanted &= role is not None or found != word.lexeme
     found, cosines, end = found[is_wanted], cosines[is_wanted], asked.offset + asked.limit
     if end < len(found):
@@ -59,10 +64,12 @@ def neighbours(kb: KnowledgeBase, asked: Neighbours) -> dict[str, Any]:
         lexicon.record(lexeme) | {"cosine": min(cosine, 1.0)}
         for lexeme, cosine in zip(found[page].tolist(), cosines[page].tolist(), strict=True)
     ]
-    return answer | {"neighbours": records} | ({"k": asked.k} if role else {})
+    return answer | {"neighbours": records, "min_freq": least} | ({"k": asked.k} if role else {})
 
 
-def _cosines(kb: KnowledgeBase, space: str, pos: str, sources: Ints, span: range) -> Floats | None:
+def _cosines(
+    kb: KnowledgeBase, space: str, pos: str, sources: Ints, span: range, is_damped: bool
+) -> Floats | None:
     """Of each word of `span` with the sum of the sources' vectors; NaN for one with no vector."""
     if space in DENSE_SPACES:
         dense = kb.dense(space)
@@ -70,9 +77,14 @@ def _cosines(kb: KnowledgeBase, space: str, pos: str, sources: Ints, span: range
         products = (others @ total).astype(np.float64)
         is_zero = np.flatnonzero(products == 0)
         products[is_zero[~others[is_zero].any(axis=1)]] = np.nan
+        cosines = products / (float(np.linalg.norm(total)) or np.nan)
     else:
         vectors = kb.window_space if space == "window" else kb.space(pos)
-        total = vectors.matrix[np.sort(sources)[::-1]].sum(axis=0)
-        products = (vectors.matrix @ total)[span.start : span.stop]
-        products[~vectors.has_vector(np.arange(span.start, span.stop))] = np.nan
-    return products / float(length) if (length := np.linalg.norm(total)) else None
+        if is_damped and space == "syntactic":
+            vectors = kb.derived(_damped, pos)
+        cosines = vectors.cosines_with_sum(sources)[span.start : span.stop]
+    return cosines if np.isfinite(cosines).any() else None
+
+
+def _damped(kb: KnowledgeBase, pos: str) -> Space:
+    return kb.cache.get(f"damped-{pos}", Space, lambda: damped(kb.space(pos)))

@@ -3,11 +3,15 @@
 import numpy as np
 
 from gek.errors import GekError
+from gek.model.arrays import Ints
+from gek.model.resampling import N_RESAMPLES
 from gek.model.roles import HEAD, Role, parse_role
 from gek.requests.answers import Answers, Fields
+from gek.requests.intervals import add_intervals, put_interval
 from gek.requests.participants import read_role_field
 from gek.requests.questions import ThematicFit
 from gek.requests.run import scorer_and_reader
+from gek.scorers.resampling import Pairs
 from gek.stimuli.words import EMPTY, lexemes_of
 from gek.store.knowledge import KnowledgeBase
 
@@ -15,6 +19,7 @@ from gek.store.knowledge import KnowledgeBase
 def thematic_fit(kb: KnowledgeBase, fields: Fields, asked: ThematicFit) -> Answers:
     scorer, reader = scorer_and_reader(kb, asked)
     answers = Answers(len(fields["verb"]), {"fit": float, "min_fillers": int}, asked.explain)
+    resampled = add_intervals(answers, ["fit"], scorer, asked)
     roles = read_role_field(kb, fields["role"], answers)
     nouns = [
         reader.read(text, role.pos if role else "n")
@@ -40,6 +45,7 @@ def thematic_fit(kb: KnowledgeBase, fields: Fields, asked: ThematicFit) -> Answe
     for row in answers.scorable():
         if role := roles[row]:
             groups.setdefault(role, []).append(row)
+    factors: list[tuple[Ints, Pairs]] = []
     for role, rows in groups.items():
         at = np.array(rows)
         fit, smallest = np.ones(len(at)), np.full(len(at), asked.k)
@@ -50,6 +56,7 @@ def thematic_fit(kb: KnowledgeBase, fields: Fields, asked: ThematicFit) -> Answe
             pairs = (lexemes[at[given]], every_noun[at[given]])
             fits = scorer.fits(anchor_role, role, *pairs)
             fit[given] *= fits
+            factors.append((at[given], Pairs(anchor_role, role, *pairs)))
             smallest[given] = np.minimum(
                 smallest[given], scorer.n_fillers(anchor_role, role, pairs[0])
             )
@@ -63,4 +70,10 @@ def thematic_fit(kb: KnowledgeBase, fields: Fields, asked: ThematicFit) -> Answe
         answers.put_min_fillers(rows, smallest)
         if asked.explain:
             answers.put("explain", rows, [{"prototypes": each} for each in explanations])
+    if resampled:
+        drawn = np.ones((N_RESAMPLES, answers.n_rows))
+        for (at, _), fits in zip(factors, resampled.fits([p for _, p in factors]), strict=True):
+            drawn[:, at] *= fits
+        estimates = np.array(answers.columns["fit"], np.float64)
+        put_interval(answers, "fit", range(answers.n_rows), estimates, drawn)
     return answers
