@@ -22,7 +22,12 @@ USUAL = {
     "text": "features:text",
     "page": "features:page",
 }
-PARTS = USUAL | {"scale": "scale:scale", "gpt2": "gpt2:compare"}
+PARTS = USUAL | {
+    "intervals": "intervals:calibration",
+    "lemmas": "lemmas:lemmas", "sharpness": "sharpness:sharpness", "stimuli": "stimuli:stimuli",
+    "scale": "scale:scale",
+    "gpt2": "gpt2:compare",
+}
 
 if unknown := set(sys.argv[1:]) - set(PARTS):
     sys.exit(f"No part {unknown.pop()}. Choose from: {', '.join(PARTS)}.")

@@ -257,8 +257,13 @@ def test_syntactic_neighbours_of_a_word_and_of_a_slot(world):  # noqa: F811
         for n in world.nouns
         if n != "nb" and model.vector(n)
     }
-    found = world.get("/neighbours", word="nb", limit=999)["neighbours"]
+    found = world.get("/neighbours", word="nb", limit=999, weights="lmi")["neighbours"]
     assert {one["lemma"]: one["cosine"] for one in found} == close(cosines)
+    roots = {n: {d: w ** (1 / 3) for d, w in model.vector(n).items()} for n in (*cosines, "nb")}
+    dot = lambda a, b: sum(w * roots[b].get(d, 0) for d, w in roots[a].items())  # noqa: E731
+    damped = {n: dot(n, "nb") / (dot(n, n) * dot("nb", "nb")) ** 0.5 for n in cosines}
+    found = world.get("/neighbours", word="nb", limit=999)["neighbours"]
+    assert {one["lemma"]: one["cosine"] for one in found} == close(damped)
     assert world.get("/neighbours", word="nb", limit=3, offset=2)["neighbours"] == found[2:5]
     frequent = world.get("/neighbours", word="nb", limit=2, min_freq=15)["neighbours"]
     assert frequent == [one for one in found if one["freq"] >= 15][:2]

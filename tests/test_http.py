@@ -154,6 +154,8 @@ def test_the_openapi_examples_work(client, starter):
                 response = client.request(method, path, params=params, content=body)
                 if path in ("/polarity", "/shift"):  # They need norms that a user loads.
                     assert "--window 5" in response.json()["detail"]
+                elif path == "/examples":
+                    assert "The starter ships counts" in response.json()["detail"]
                 else:
                     assert response.status_code == 200, (path, response.text)
                     assert "unknown_word" not in response.text

@@ -119,11 +119,14 @@ def test_a_file_comes_back_as_a_frame_with_its_numbers(starter, lab, tmp_path):
 
 
 @pytest.mark.parametrize("kind", [*QUESTIONS, *LOOKUPS], ids=lambda kind: kind.name)
-def test_remote_and_local_answers_are_equal(lab, tagged, kind):  # noqa: F811
+def test_remote_and_local_answers_are_equal(lab, small, tagged, kind):  # noqa: F811
     here, there = (getattr(one, kind.name.replace("-", "_")) for one in (gek, lab))
     if kind in LOOKUPS:
         for word in ("write", "zzzé"):
-            assert here(word, limit=5, pos="verb") == there(word, limit=5, pos="verb")
+            words, named = [word, "read"][: 1 + (kind.name == "compare")], {"pos": "verb"}
+            if kind.name == "examples":
+                words, named = [], {"with_": f"head:{word}", "kb": small}
+            assert here(*words, limit=5, **named) == there(*words, limit=5, **named)
         return
     rated = {"polarity": {"word": "vax"}, "shift": {"base": "vax", "derived": "übervax"}}
     item = rated.get(kind.name, dict(kind.example))

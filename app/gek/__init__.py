@@ -17,9 +17,10 @@ if TYPE_CHECKING:
     from gek.interface.client import Client, connect, load, local
 
     semcomp, thematic_fit, covert_event = local.semcomp, local.thematic_fit, local.covert_event
-    comprehend, suggest = local.comprehend, local.suggest
+    comprehend, predictors, suggest = local.comprehend, local.predictors, local.suggest
     polarity, shift = local.polarity, local.shift
     events, fillers = local.events, local.fillers
+    examples, compare = local.examples, local.compare
     neighbours, lexemes = local.neighbours, local.lexemes
     evaluate, cite = local.evaluate, local.cite
 else:
@@ -38,7 +39,7 @@ else:
 
 
 __all__ = [
-    "Client", "GekError", "cite", "comprehend", "connect", "covert_event", "evaluate", "events",
-    "fillers", "lexemes", "load", "neighbours", "polarity", "semcomp", "shift", "suggest",
-    "thematic_fit",
+    "Client", "GekError", "cite", "compare", "comprehend", "connect", "covert_event", "evaluate",
+    "events", "examples", "fillers", "lexemes", "load", "neighbours", "polarity", "predictors",
+    "semcomp", "shift", "suggest", "thematic_fit",
 ]  # fmt: skip

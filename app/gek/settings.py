@@ -47,9 +47,11 @@ class Settings(BaseSettings):
     max_pairs: int = Field(default=10_000, description="pairs to suggest")
     max_roles: int = Field(default=200, description="distinct roles in a table")
     max_explained: int = Field(default=200_000, description="fillers to explain (rows times `k`)")
+    max_resampled: int = Field(default=25_000, description="rows or candidates with an interval")
     max_k: int = Field(default=1_000, description="fillers in a prototype (`k`)")
     max_limit: int = Field(default=100_000, description="results in a list (`limit`)")
     max_offset: int = Field(default=1_000_000, description="results to pass over (`offset`)")
+    max_examples: int = Field(default=10_000, description="corpus sentences in a list")
     max_statement_seconds: int = Field(default=120, description="seconds for the service's query")
     max_cues: int = Field(default=20, description="cues or `with` filters in a request")
 

@@ -1,9 +1,9 @@
-"""Stimulus sentences as events, read by the same extractor as a corpus."""
+"""Stimulus sentences as tokens and events, read by the same extractor as a corpus."""
 
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,65 +13,82 @@ from gek_loaders.extract import extract
 from gek_loaders.files import Chunk
 from gek_loaders.tags import WordClass
 from gek_loaders.tokens import read_tokens
-from gek_loaders.tree import Rel
+from gek_loaders.tree import Rel, among
 from gek_loaders.words import read_words
 
 _PARSING = threading.Lock()
 
 
-class Mention(NamedTuple):
-    #: Which of the sentence's space-separated words it is in, from 0.
+class Token(NamedTuple):
+    #: Which of the sentence's words it is in, from 0.
     position: int
+    form: str
     lemma: str
     word_class: WordClass
+    traits: int
+    #: Its head among the sentence's tokens, if it is no root.
+    head: int | None
+    rel: Rel
 
 
 @dataclass
 class Sentence:
-    #: For each verb from left to right, the word in each role.
-    events: list[dict[str, Mention]] = field(default_factory=list)
-    #: Which event is the main clause's.
-    main: int = 0
-    #: The first noun, name or pronoun that heads a phrase of its own.
-    first_nominal: Mention | None = None
+    tokens: list[Token] = field(default_factory=list)
+    #: For each verb or copula from left to right, the token in each role.
+    events: list[dict[str, int]] = field(default_factory=list)
 
 
-def read_sentences(texts: Sequence[str], pipeline: str, lang: str) -> list[Sentence]:
-    """`texts` have single spaces between their words, and nothing unprintable."""
+def read_sentences(
+    sentences: Sequence[Sequence[str]], pipeline: str, lang: str, direct_only: bool = False
+) -> list[Sentence]:
+    """Each sentence is a list of words, with no space in them and nothing unprintable."""
+    loaded = text.load_pipeline(pipeline)
     with _PARSING:
-        parsed = [
-            (text.to_conllu(document), [bool(token.whitespace_) for token in document])
-            for document in text.parse(pipeline, texts)
-        ]
-    sentences = [Sentence() for _ in texts]
-    if not any(conllu for conllu, _ in parsed):
-        return sentences
-    owner = np.repeat(np.arange(len(texts)), [len(spaces) for _, spaces in parsed]).tolist()
-    position = [n for _, spaces in parsed for n in np.cumsum([0, *spaces])[:-1].tolist()]
-    chunk = Chunk("".join(conllu for conllu, _ in parsed).encode(), "the sentences", 1)
-    labels = text.load_pipeline(pipeline).get_pipe("parser").labels
-    annotation = recognise(_sample_of(labels), Overrides(format="conllu", lang=lang))
-    tokens = read_tokens(chunk, annotation.layout)
-    trees = build_trees(tokens, read_words(tokens, annotation.layout), annotation)
+        documents, positions = zip(*(_document(loaded, words) for words in sentences), strict=True)
+        conllu = "".join(map(text.to_conllu, loaded.pipe(documents, batch_size=len(documents))))
+    labels = _sample_of(loaded.get_pipe("parser").labels)
+    annotation = recognise(labels, Overrides(format="conllu", lang=lang))
+    tokens = read_tokens(Chunk(conllu.encode(), "the sentences", 1), annotation.layout)
+    trees = build_trees(tokens, read_words(tokens, annotation.layout), annotation, direct_only)
+    classes = list(map(WordClass, trees.word_class.tolist()))
+    is_helper = among(trees.rel, Rel.AUX, Rel.AUX_PASS, Rel.COP)
+    trees.word_class[(trees.word_class == WordClass.AUXILIARY) & ~is_helper] = WordClass.VERB
     clauses = extract(trees, direct_only=False, marks_agents=annotation.marks_agents)
-    lemmas, classes = trees.words.lemma.take(trees.word).to_pylist(), trees.word_class.tolist()
 
-    def mention(token: int) -> Mention:
-        return Mention(position[token], lemmas[token], WordClass(classes[token]))
-
-    for row, verb in enumerate(clauses.core["head"].tolist()):
-        sentence = sentences[owner[verb]]
-        if trees.head[verb] == trees.none and not sentence.main:
-            sentence.main = len(sentence.events)
-        held = clauses.participants(row, trees.none)
-        sentence.events.append({role: mention(token) for role, token in held.items()})
-    phrases = np.append(
-        trees.where(Rel.SUBJ, Rel.SUBJ_PASS), np.flatnonzero(tokens.head == trees.none)
+    starts = np.cumsum([0, *map(len, positions)]).tolist()
+    forms, lemmas = (
+        one.take(trees.word).to_pylist() for one in (trees.words.form, trees.words.lemma)
     )
-    nominal = trees.is_a(phrases, WordClass.NOUN, WordClass.NAME, WordClass.PRONOUN)
-    for token in sorted(phrases[nominal].tolist(), reverse=True):
-        sentences[owner[token]].first_nominal = mention(token)
-    return sentences
+    read = [Sentence() for _ in sentences]
+    for sentence, start, own in zip(read, starts, positions, strict=False):
+        for at, position in enumerate(own, start):
+            head = None if trees.head[at] == trees.none else trees.head.item(at) - start
+            word = (forms[at], lemmas[at], classes[at], trees.traits.item(at))
+            sentence.tokens.append(Token(position, *word, head, Rel(trees.rel[at])))
+    for row, owner in enumerate(np.searchsorted(starts, clauses.core["head"], "right") - 1):
+        held = clauses.participants(row, trees.none)
+        read[owner].events.append({role: at - starts[owner] for role, at in held.items()})
+    return read
+
+
+def _document(pipeline: Any, words: Sequence[str]) -> tuple[Any, list[int]]:
+    """A spaCy document, and the word of each token. A hyphenated word stays one token."""
+    from spacy.tokens import Doc
+
+    texts: list[str] = []
+    positions: list[int] = []
+    for position, word in enumerate(words):
+        own: list[str] = []
+        for token in pipeline.tokenizer(word):
+            if own[-1:] == ["-"] and len(own) > 1 and (own[-2][-1] + token.text[0]).isalnum():
+                own[-2:] = [f"{own[-2]}-{token.text}"]
+            else:
+                own.append(token.text)
+        texts += own
+        positions += [position] * len(own)
+    following = zip(positions, positions[1:], texts[1:], strict=False)
+    spaces = [here != there and not text.is_enclitic(word) for here, there, word in following]
+    return Doc(pipeline.vocab, texts, [*spaces, False]), positions
 
 
 def _sample_of(labels: Sequence[str]) -> Chunk:

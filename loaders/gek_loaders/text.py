@@ -1,5 +1,6 @@
 """Raw text to CoNLL-U, with spaCy."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
@@ -7,12 +8,15 @@ from typing import Any
 from gek_loaders.errors import CorpusError
 from gek_loaders.extras import require
 
-PIPELINES = {"en": "en_core_web_sm", "de": "de_core_news_sm"}
 _BATCH = 128
+_ENCLITIC = re.compile(
+    r"[.,;:!?)\]\u2026\u201d]+|['\u2019](s|d|m|ll|re|ve)|n['\u2019]t", re.IGNORECASE
+)
 
 
-def default_pipeline(lang: str) -> str:
-    return PIPELINES.get(lang, f"{lang}_core_news_sm")
+def is_enclitic(word: str) -> bool:
+    """Whether it is written with no space before it, as a comma or the 's of a possessive."""
+    return _ENCLITIC.fullmatch(word) is not None
 
 
 @cache
@@ -23,12 +27,10 @@ def load_pipeline(name: str) -> Any:
     thinc.set_current_ops(thinc.NumpyOps(use_blis=False))
     try:
         pipeline = spacy.load(name, exclude=["ner", "senter"])
-    except OSError:
-        raise CorpusError(
-            f"The spaCy pipeline {name} is not installed. Run: python -m spacy download {name}"
-        ) from None
+    except (OSError, ValueError) as error:
+        raise CorpusError(f"The spaCy pipeline {name} cannot be loaded: {error}") from None
     if "parser" not in pipeline.pipe_factories.values():
-        raise CorpusError(f"The spaCy pipeline {name} has no parser. Try {PIPELINES['en']}.")
+        raise CorpusError(f"The spaCy pipeline {name} has no parser. Try en_core_web_sm.")
     return pipeline
 
 

@@ -13,7 +13,7 @@ import anyio.to_thread
 from fastapi import FastAPI, Request, Response
 
 from gek.errors import GekError, LimitError
-from gek.requests.parameters import DEFAULT_K, Lookup, Parameters, Scoring
+from gek.requests.parameters import DEFAULT_K, Lookup, Parameters, Scoring, WithInterval
 from gek.requests.questions import Evaluate, Events, Shift, Suggest
 from gek.settings import settings
 from gek.store.database import Database
@@ -44,6 +44,8 @@ def effort(asked: Parameters, body: bytes, format: str | None) -> int:
         * max(asked.k // DEFAULT_K, 1)
         * (asked.pairs if isinstance(asked, Suggest) else 1)
     )
+    if isinstance(asked, WithInterval) and asked.interval:
+        return _BRIEF + _COSTLY * size
     is_quick = asked.is_quick and not asked.explain and format != "xlsx"
     return size if is_quick and not _COSTLY_TABLES.search(body, 0, 4096) else _COSTLY * size
 

@@ -31,7 +31,8 @@ def parse(
     output: Annotated[Path, typer.Option("-o", "--output", help="The folder for the CoNLL-U.")],
     lang: Annotated[str, typer.Option(help="Picks spaCy's small pipeline for it.")] = "en",
     pipeline: Annotated[
-        str | None, typer.Option("--pipeline", "--model", help="Any installed spaCy pipeline.")
+        str | None,
+        typer.Option("--pipeline", "--model", help="Any spaCy pipeline, by name or folder."),
     ] = None,
     by_line: Annotated[
         bool, typer.Option("--by-line", help="Never join lines, as for a list of sentences.")
@@ -43,15 +44,18 @@ def parse(
 ) -> None:
     """Parse raw text into CoNLL-U with spaCy. If stopped, run it again to go on."""
     from gek.progress import Progress
+    from gek.stimuli.pipelines import fast_pipeline, provide
     from gek_loaders.files import find_files, total_size
     from gek_loaders.parse_files import Parsing
     from gek_loaders.parts import usable_cores
-    from gek_loaders.text import default_pipeline
 
     files, _ = find_files(texts, (".txt",))
     with (progress := Progress()).shown():
+        name, workers = (
+            provide(pipeline or fast_pipeline(lang), progress),
+            workers or usable_cores(),
+        )
         progress.stage("Reading", total_size(files))
-        name, workers = pipeline or default_pipeline(lang), workers or usable_cores()
         try:
             written = Parsing(output, name, workers, encoding, by_line, progress.advance).run(files)
         except OSError as error:

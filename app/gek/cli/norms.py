@@ -40,7 +40,7 @@ def load(
     """Load ratings of words, or a polarity lexicon."""
     from gek.affect.norm_lists import NormReader
     from gek.store import norms as store
-    from gek_loaders.languages import recognise_language
+    from gek_loaders.identifying import recognise_language
 
     reader = NormReader()
     for path in dict.fromkeys(files):

@@ -35,14 +35,19 @@ class Side(NamedTuple):
     roles: Mapping[int, float]
 
 
+def evidence(terms: Mapping[str, Floats], weights: Mapping[str, float]) -> Floats:
+    """The weighted terms, as log odds."""
+    total = weights["constant"] + sum(weights[name] * values for name, values in terms.items())
+    return np.asarray(total, np.float64)
+
+
 def fit(terms: Mapping[str, Floats], weights: Mapping[str, float]) -> Floats:
     """The logistic function of the weighted terms.
 
     >>> fit({"count": np.array([0.0, 2.0])}, {"constant": -1, "count": 0.5}).round(2)
     array([0.27, 0.5 ])
     """
-    evidence = weights["constant"] + sum(weights[name] * values for name, values in terms.items())
-    fits: Floats = 1 / (1 + np.exp(-np.asarray(evidence, np.float64)))
+    fits: Floats = 1 / (1 + np.exp(-evidence(terms, weights)))
     return fits
 
 
@@ -63,7 +68,14 @@ def _score(network: Network, given: Side, asked: Side) -> Floats:
 
 
 def products(a: np.ndarray, rows_of_a: Ints, b: np.ndarray, rows_of_b: Ints) -> Floats:
-    """The dot product of each pair of rows, in blocks that stay in the processor's cache."""
+    """The dot product of each pair of rows, in blocks that stay in the processor's cache.
+
+    Given a column and a row of numbers, it is that of each with each.
+    """
+    if rows_of_a.ndim == 2:
+        left, right = (m[r.ravel()].astype(np.float64) for m, r in ((a, rows_of_a), (b, rows_of_b)))
+        is_column = rows_of_a.shape[1] == 1 and rows_of_b.shape[0] == 1
+        return np.asarray(left @ right.T if is_column else right @ left.T)
     blocks = (slice(start, start + 512) for start in range(0, len(rows_of_a), 512))
     return np.concatenate(
         [
@@ -96,6 +108,8 @@ def likeness(spaces: Sequence[Weights], anchors: Ints, words: Ints) -> Floats:
 
 
 def _mean(cosines: list[Floats]) -> Floats:
+    if len(cosines) == 1:
+        return cosines[0]
     mean: Floats = np.sum(cosines, axis=0) / np.maximum(np.count_nonzero(cosines, axis=0), 1)
     return mean
 

@@ -40,6 +40,14 @@ def ranges(starts: Ints, sizes: Ints) -> Ints:
 
 def distinct(keys: Ints) -> tuple[Ints, Ints]:
     """As `np.unique` with its inverse, but free for the single key of a single request."""
-    if len(keys) == 1:
+    if keys.shape == (1,):
         return keys, np.zeros(1, np.int64)
     return np.unique(keys, return_inverse=True)
+
+
+def mixed(keys: NDArray[np.integer]) -> Ints:
+    """A number from 0 up that looks random, and is the same for the same key (SplitMix64)."""
+    bits = keys.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        bits = (bits ^ bits >> np.uint64(shift)) * np.uint64(factor)
+    return np.asarray((bits ^ bits >> np.uint64(31)) >> np.uint64(1), np.int64)

@@ -6,13 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from gek.model.arrays import Floats, Ints, ranked
-from gek.model.roles import DOBJ, IOBJ, NSUBJ, PREP, XCOMP
 from gek.model.slots import RoleFillers, Slots
 
 Matrix = sparse.csr_array
-
-#: A lexeme's vector is its row in the head x role table of each, then its column in each.
-VECTOR_ROLES = (NSUBJ, DOBJ, IOBJ, XCOMP, PREP)
 
 
 def slot_table(blocks: Iterable[tuple[RoleFillers, RoleFillers]], n_lexemes: int) -> Matrix:

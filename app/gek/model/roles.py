@@ -49,6 +49,8 @@ class Role(NamedTuple):
 
 HEAD, NSUBJ, DOBJ, IOBJ, XCOMP = (Role((name,)) for name in CORE)
 PREP = Role((ANY_PREPOSITION,))
+#: A lexeme's vector is its row in the head x role table of each, then its column in each.
+VECTOR_ROLES = (NSUBJ, DOBJ, IOBJ, XCOMP, PREP)
 
 
 def role_name(text: str) -> str:

@@ -38,7 +38,19 @@ class Slots:
     sorted_count: Ints
 
     def together(self, anchors: Ints, fillers: Ints) -> Ints:
-        """How many instances have each anchor with its filler."""
+        """How many instances have each anchor with its filler.
+
+        Given a column of anchors and a row of distinct fillers, it is that of each with each.
+        """
+        if anchors.ndim == 2:
+            sizes, column = np.diff(self.start)[anchors[:, 0]], np.full(len(self.start), -1)
+            column[fillers[0]] = np.arange(fillers.size)
+            cells = ranges(self.start[anchors[:, 0]], sizes)
+            counts = np.zeros((len(anchors), fillers.size + 1), np.int64)
+            counts[np.arange(len(anchors)).repeat(sizes), column[self.filler[cells]]] = self.count[
+                cells
+            ]
+            return counts[:, :-1]
         keys = anchors << 32 | fillers
         at = self.sorted_key.searchsorted(keys)
         return np.where(self.sorted_key[at] == keys, self.sorted_count[at], 0)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import pairwise
 from typing import Any
@@ -42,6 +42,12 @@ class Space:
         shape = (len(self.start) - 1, len(self.context))
         return scipy.sparse.csr_array((self.weight, self.dimension, self.start), shape)
 
+    def cosines_with_sum(self, lexemes: Ints) -> Floats:
+        """Of every lexeme with the sum of some lexemes' vectors; NaN where either is all zero."""
+        total = self.matrix[np.sort(lexemes)[::-1]].sum(axis=0)
+        cosines: Floats = self.matrix @ total / (np.linalg.norm(total) or np.nan)
+        return np.where(np.diff(self.start) > 0, cosines, np.nan)
+
     def has_vector(self, lexemes: Ints) -> NDArray[np.bool_]:
         return self.start[lexemes] < self.start[lexemes + 1]
 
@@ -63,6 +69,13 @@ def unit_space(
         weight[cells] /= math.sqrt(weight[cells].dot(weight[cells]))
         dimension[cells] = renumbered.take(dimension[cells])
     return Space(start, dimension, weight, context[: np.count_nonzero(uses)])
+
+
+def damped(space: Space) -> Space:
+    """The cube root of each weight. Under LMI, one context such as "say" outweighs all others."""
+    weight, sizes = np.cbrt(space.weight), np.diff(space.start)
+    lengths = np.sqrt(np.add.reduceat(weight * weight, space.start[:-1][sizes > 0]))
+    return replace(space, weight=weight / lengths.repeat(sizes[sizes > 0]))
 
 
 def cosines(

@@ -10,6 +10,7 @@ from gek.model.arrays import Ints, tied
 from gek.model.roles import CORE, Role, parse_role
 from gek.model.situation import assignments, interpretation, unify
 from gek.requests.answers import COMPOSITION, Answers, Fields
+from gek.requests.intervals import OF_COMPOSITION, add_intervals, put_composition_intervals
 from gek.requests.parameters import DEFAULT_K
 from gek.requests.questions import Comprehend
 from gek.requests.run import scorer_and_reader
@@ -18,8 +19,9 @@ from gek.scorers.composition import Composition, by_roles
 from gek.scorers.expectation import expected_fillers
 from gek.scorers.scorer import Scorer
 from gek.settings import check_limit
+from gek.stimuli.participants import Participant
 from gek.stimuli.roles import check_roles
-from gek.stimuli.steps import Participant, Step, read_steps
+from gek.stimuli.steps import Step, read_steps
 from gek.stimuli.words import Word
 from gek.store.knowledge import KnowledgeBase
 from gek.store.lexicon import NO_LEXEME
@@ -37,7 +39,7 @@ _FULL_EVENT = 3
 
 def comprehend(kb: KnowledgeBase, fields: Fields, asked: Comprehend) -> Answers:
     scorer, reader = scorer_and_reader(kb, asked)
-    steps = read_steps(kb, reader, fields, asked.roles)
+    steps, parsers = read_steps(kb, reader, fields, asked.roles)
     if asked.explain:
         check_limit("max_explained", len(steps) * asked.k)
     kinds = _COLUMNS | COMPOSITION | {f"delta_{name}": float for name in _CHANGES}
@@ -50,9 +52,18 @@ def comprehend(kb: KnowledgeBase, fields: Fields, asked: Comprehend) -> Answers:
     events = [_event(participants) for participants in chosen]
     for row, (step, participants, event) in enumerate(zip(steps, chosen, events, strict=True)):
         _describe(answers, row, step, participants, event, kb.lexicon.lemmas)
+    if any(parsers.values()):
+        answers.add("parser", str, [parsers.get(step.row) for step in steps])
     scorable = {row: events[row] for row in answers.scorable()}
-    for present, rows, lexemes in _by_roles(scorable, at_least=2):
-        answers.put_composition(rows, Composition(scorer, present, lexemes))
+    own = {row: event for row, event in scorable.items() if answers.status[row] != "no_event"}
+    groups = [
+        (rows, Composition(scorer, present, lexemes))
+        for present, rows, lexemes in _by_roles(own, at_least=2)
+    ]
+    for group in groups:
+        answers.put_composition(*group)
+    if resampled := add_intervals(answers, OF_COMPOSITION, scorer, asked):
+        put_composition_intervals(answers, resampled, groups)
     _compare_steps(answers, steps, chosen)
     if asked.top:
         _put_expectations(kb, answers, scorable, roles, asked.top)
@@ -107,7 +118,7 @@ def _readings(kb: KnowledgeBase, step: Step, roles: list[Role]) -> list[list[Par
         if readings:
             return readings
     if step.context:
-        step.notes.append("the context clashes with this event, and is left out")
+        step.flags.append(("ok", "the context clashes with this event, and is left out"))
         return _readings(kb, replace(step, context={}), roles)
     return []
 
@@ -125,8 +136,7 @@ def _interpret(
     )
     weights = np.full(len(rivals), np.nan)
     for present, rows, lexemes in _by_roles(dict(enumerate(rivals)), at_least=2):
-        events = Composition(scorer, present, lexemes)
-        weights[rows] = events.theta + events.sigma
+        weights[rows] = Composition(scorer, present, lexemes).scw
     weight_of, chosen = dict(zip(rivals, weights, strict=True)), []
     for row, (step, each) in enumerate(zip(steps, options, strict=True)):
         best = 0
@@ -157,30 +167,37 @@ def _describe(
     named = {role.name: lemmas[lexeme] for role, lexeme in event}
     for name, value in zip(_COLUMNS, (*values, step.event_number, named, False), strict=True):
         answers.columns[name][row] = value
-    answers.flag(row, "ok", *step.notes)
+    for flag in step.flags:
+        answers.flag(row, *flag)
     for one in participants:
         if one.word.status != "ok":
             status = "partial" if one.word.is_absent else one.word.status
             answers.flag(row, status, *filter(None, [one.word.note]))
-    if len(event) < 2:
-        answers.flag(row, "no_evidence", "an event needs two participants")
+    if len(event) < 2 or word.lemma is None:
+        answers.flag(row, "no_event")
     elif len(event) < _FULL_EVENT:
         answers.flag(row, "partial")
 
 
 def _compare_steps(answers: Answers, steps: list[Step], chosen: list[list[Participant]]) -> None:
-    """The change in the scores and in the roles since the step before, within one event."""
-    for row in range(1, len(steps)):
-        now, before = steps[row], steps[row - 1]
-        if (now.row, now.event_number) != (before.row, before.event_number):
+    """The change in the scores and in the roles since the last participant, within one event."""
+    latest: dict[object, int] = {}
+    for row in sorted(range(len(steps)), key=lambda row: steps[row].position):
+        step = steps[row]
+        if answers.columns["lemma"][row] is None:
             continue
-        for name in _CHANGES:
-            old, new = answers.columns[name][row - 1 : row + 1]
-            answers.columns[f"delta_{name}"][row] = None if None in (old, new) else new - old
-        was, is_ = (
-            {(h.position, h.role) for h in chosen[i] if h.position >= 0} for i in (row - 1, row)
-        )
-        answers.columns["reanalysis"][row] = not was <= is_
+        before, latest[step.text_key] = latest.get(step.text_key), row
+        if before is not None and steps[before].position == step.position:  # Another reader's row.
+            for name in (*(f"delta_{name}" for name in _CHANGES), "reanalysis"):
+                answers.columns[name][row] = answers.columns[name][before]
+        elif before is not None and steps[before].event_number == step.event_number:
+            for name in _CHANGES:
+                old, new = (answers.columns[name][i] for i in (before, row))
+                answers.columns[f"delta_{name}"][row] = None if None in (old, new) else new - old
+            was, is_ = (
+                {(h.position, h.role) for h in chosen[i] if h.position >= 0} for i in (before, row)
+            )
+            answers.columns["reanalysis"][row] = not was <= is_
 
 
 def _put_expectations(

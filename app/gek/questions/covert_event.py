@@ -11,11 +11,13 @@ from gek.model import composition, covert
 from gek.model.arrays import Floats, Ints, ranked, tied
 from gek.model.roles import DOBJ, HEAD, NSUBJ, XCOMP, Role
 from gek.requests.answers import Answers, Fields
+from gek.requests.intervals import add_intervals, put_interval
 from gek.requests.participants import TRIPLE, read_events
 from gek.requests.questions import CovertEvent
 from gek.requests.run import scorer_and_reader
 from gek.scorers.composition import Composition
 from gek.scorers.paper import PaperScorer
+from gek.scorers.resampling import Resampling
 from gek.scorers.scorer import Scorer
 from gek.settings import check_limit
 from gek.stimuli.words import WordReader
@@ -40,20 +42,27 @@ def covert_event(kb: KnowledgeBase, fields: Fields, asked: CovertEvent) -> Answe
     candidates = [_split(reader, texts) for texts in fields["candidates"]]
     sizes = list(map(len, candidates))
     check_limit("max_candidates", max(sizes, default=0), GekError.status)
-    check_limit("max_readings", sum(size or asked.k for size in sizes))
+    check_limit("max_readings", n_readings := sum(size or asked.k for size in sizes))
     answers = Answers(len(sizes), _KINDS, asked.explain)
     answers.columns["ranking"] = [[] for _ in sizes]
+    if resampled := add_intervals(answers, ["scw"], scorer, asked, n_readings):
+        answers.add("win_rate", float, [None] * len(sizes))
     answers.spread = ("ranking", _RANKING)
     for roles, group, lexemes in read_events(kb, reader, fields, TRIPLE, (), answers):
-        retrieved = scorer.n_fillers(DOBJ, HEAD, lexemes[:, -1]).tolist()
+        retrieved = scorer.n_fillers(DOBJ, HEAD, lexemes[:, roles.index(DOBJ)]).tolist()
         parts = np.cumsum([sizes[row] or n for row, n in zip(group, retrieved, strict=True)])
         starts = np.unique(parts // _CANDIDATES_AT_ONCE, return_index=True)[1].tolist()
         for start, end in pairwise([*starts, len(group)]):
             rows, triples = group[start:end], lexemes[start:end]
             typed = [candidates[row] for row in rows]
-            item, verbs, unknown = _candidates(scorer, reader, answers, rows, typed, triples)
+            item, verbs, unknown = _candidates(
+                scorer, reader, answers, rows, typed, triples[:, [0, roles.index(DOBJ)]]
+            )
             if len(verbs):
-                Candidates(scorer, roles, triples, item, verbs).report(answers, rows, typed)
+                readings = Candidates(scorer, roles, triples, item, verbs)
+                winners = readings.report(answers, rows, typed)
+                if resampled:
+                    readings.put_intervals(answers, rows, winners, resampled)
             for row, texts in unknown.items():
                 answers.columns["ranking"][row] += [
                     dict.fromkeys(_RANKING) | {"verb": t} for t in texts
@@ -74,7 +83,7 @@ def _candidates(
     answers: Answers,
     rows: list[int],
     typed: Sequence[list[str]],
-    triples: Ints,
+    verbs_and_objects: Ints,
 ) -> tuple[Ints, Ints, dict[int, list[str]]]:
     """Each candidate's item and verb, and by row the candidates that are no known verbs.
 
@@ -84,8 +93,8 @@ def _candidates(
     item: list[int] = []
     verbs: list[int] = []
     unknown: dict[int, list[str]] = {}
-    for i, (row, texts, (verb, *_, noun)) in enumerate(
-        zip(rows, typed, triples.tolist(), strict=True)
+    for i, (row, texts, (verb, noun)) in enumerate(
+        zip(rows, typed, verbs_and_objects.tolist(), strict=True)
     ):
         words = {text: reader.read(text, "v") for text in texts}
         known = list(dict.fromkeys(word.lexeme for word in words.values() if word.lemma))
@@ -111,10 +120,11 @@ class Candidates:
         self, scorer: Scorer, roles: list[Role], triples: Ints, item: Ints, verbs: Ints
     ) -> None:
         self.lemmas, self.item, self.verbs = scorer.kb.lexicon.lemmas, item, verbs
-        outer, inner = triples[item], triples[item]
+        self.object = roles.index(DOBJ)  # Any roles after it belong to the inner event alone.
+        outer, inner = triples[item, : self.object + 1], triples[item]
         outer[:, -1] = inner[:, 0] = verbs
         self.overt = Composition(scorer, roles, triples)
-        self.outer = Composition(scorer, [*roles[:-1], XCOMP], outer, covert=XCOMP)
+        self.outer = Composition(scorer, [*roles[: self.object], XCOMP], outer, covert=XCOMP)
         self.inner = Composition(scorer, roles, inner, covert=HEAD)
         self.optional = self.inner.factor(NSUBJ, DOBJ) if NSUBJ in roles else None
         self.joint = covert.joint_coherence(self.outer.factors, self.inner.factors, self.optional)
@@ -122,8 +132,8 @@ class Candidates:
         self.sigma = np.where(np.isnan(self.theta), np.nan, self.outer.sigma + self.inner.sigma)
         self.scw = self.theta + self.sigma
 
-    def report(self, answers: Answers, rows: list[int], typed: list[list[str]]) -> None:
-        """With a candidate unread, there is a ranking but no winner."""
+    def report(self, answers: Answers, rows: list[int], typed: list[list[str]]) -> Ints:
+        """Returns the winners. With a candidate unread, there is a ranking but no winner."""
         readable = set(answers.scorable(rows))
         order = ranked(self.item, self.scw, self.verbs)
         starts = np.flatnonzero(np.diff(self.item[order], prepend=-1))
@@ -155,7 +165,22 @@ class Candidates:
                 answers.flag(row, "tie", f"{names} are tied")
             self._note_gaps(answers, row, i)
         is_read = [rows[item] in readable for item in self.item[best].tolist()]
-        self._put_winners(answers, rows, best[np.isfinite(self.scw[best]) & is_read])
+        self._put_winners(answers, rows, winners := best[np.isfinite(self.scw[best]) & is_read])
+        return winners
+
+    def put_intervals(
+        self, answers: Answers, rows: list[int], winners: Ints, resampled: Resampling
+    ) -> None:
+        """Tied candidates share a resample's win."""
+        outer, inner = resampled.compositions(self.outer, self.inner)
+        theta = covert.joint_coherence(outer.factors, inner.factors, self.optional).theta
+        scw = np.nan_to_num(theta + outer.sigma + inner.sigma, nan=-1).reshape(-1, len(self.item))
+        _, starts, own = np.unique(self.item, return_index=True, return_inverse=True)
+        is_best = tied(scw, np.maximum.reduceat(scw, starts, axis=1)[:, own])
+        wins = (is_best / np.add.reduceat(is_best, starts, axis=1)[:, own]).mean(axis=0)
+        rows = [rows[item] for item in self.item[winners].tolist()]
+        answers.put("win_rate", rows, np.where(self.scw > 0, wins, np.nan)[winners])
+        put_interval(answers, "scw", rows, self.scw[winners], scw[:, winners])
 
     def _records(self, order: Ints) -> list[dict[str, Any]]:
         columns = (
@@ -172,7 +197,7 @@ class Candidates:
         if not self.joint.used[i, 0]:
             reason = self.outer.why_missing(i)[0]
             answers.flag(row, "ok", f"{reason}, so the outer event's theta counts 0")
-        if not self.joint.used[i, -1]:
+        if not self.joint.used[i, len(self.outer.pairs) :].all():
             answers.flag(
                 row, "partial", f"{self.inner.why_missing(i)[0]}, so that factor is left out"
             )
@@ -203,7 +228,7 @@ class Candidates:
             fit = self.overt.factors[items, self.overt.factor(HEAD, DOBJ)]
         else:
             fit = PaperScorer(kb, self.overt.scorer.k).fits(
-                HEAD, DOBJ, verbs, self.overt.lexemes[items, -1]
+                HEAD, DOBJ, verbs, self.overt.lexemes[items, self.object]
             )
         pull = covert.coercion(preference, fit)
         answers.put("coerced", rows, covert.is_coerced(pull, gain))

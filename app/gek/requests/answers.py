@@ -11,11 +11,9 @@ from gek.model.arrays import Floats, Ints
 from gek.scorers.composition import Composition
 from gek.stimuli.words import Word
 
-#: A row takes the first of these that applies. The first four have no score.
-STATUSES = (
-    *("unknown_word", "ambiguous", "no_evidence", "zero_weight"),
-    *("partial", "approximated", "tie", "thin", "ok"),
-)
+#: A row takes the first of these that applies.
+UNSCORED = ("unknown_word", "ambiguous", "no_event", "no_evidence", "zero_weight")
+STATUSES = (*UNSCORED, "provisional", "partial", "approximated", "tie", "thin", "ok")
 _UNREAD = STATUSES[:2]
 _RANK = {status: rank for rank, status in enumerate(STATUSES)}
 #: The scores of a whole event.

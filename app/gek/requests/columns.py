@@ -5,11 +5,13 @@ import unicodedata
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import chain
 
 from gek.errors import GekError
 from gek.model import roles
 from gek.requests.parameters import Column, Question, Tabular, WithRoles
 from gek.settings import check_limit
+from gek.tables.lines import read_lines
 from gek.tables.numbers import is_empty, number
 from gek.tables.read import HeaderError, read_table
 from gek.tables.table import Table
@@ -18,7 +20,24 @@ from gek.tables.table import Table
 SYNONYMS = {
     name: (*others, *([] if role in ("head", name) else [role]))
     for role, (name, *others) in roles.SYNONYMS.items()
-} | {"noun": ("filler", "argument"), "sentence": ("satz",), "word": ("lemma", "wort")}
+} | {
+    name: tuple(others.split())
+    for name, others in {
+        "noun": "filler argument",
+        "word": "wort token segment region_text region",
+        "sentence": "satz frame sentence_frame stimulus",
+        "target": "target_word targetword critical critical_word criticalword target_position "
+        "targetposition critical_position",
+        "position": "word_position word_number wordnumber word_num wordnum word_id word_index zone "
+        "ia_id region_number",
+        "item": "item_id itemid item_number itemnumber item_no story story_id text_id",
+        "condition": "cond",
+        "sentence_number": "sent sent_id sentence_id sent_num sentence_no",
+        "participant": "participant_id subject subj subject_id worker_id workerid",
+    }.items()
+}
+#: These only tell rows apart, so all the columns that may mean one of them are taken together.
+LABELS = ("item", "condition", "sentence_number", "participant")
 
 
 @lru_cache(maxsize=1024)
@@ -44,7 +63,7 @@ class Wanted:
         names = (plain(name) for text in also for name in _role_names(text))
         extra = tuple(dict.fromkeys(name for name in names if name and name not in known))
         check_limit("max_participants", len(extra), GekError.status)
-        return cls((*required, *extra), optional, asked.synonyms, asked.column)
+        return cls((*required, *extra), (*optional, *asked.labels), asked.synonyms, asked.column)
 
     def read(self, data: bytes, asked: Tabular, is_json: bool = False) -> Table:
         """The table whose header is the first row to name the fields."""
@@ -55,6 +74,9 @@ class Wanted:
         try:
             table = read_table(data, test, asked.sheet, asked.encoding, is_json)
         except HeaderError as error:
+            is_wanted = "sentence" in (*self.required, *self.optional) and not self.mapping
+            if is_wanted and (lines := read_lines(data, asked.sheet, asked.encoding)):
+                return lines
             raise self._complaint(
                 self._missing(self.candidates(error.header)), error.header
             ) from None
@@ -101,8 +123,9 @@ class Wanted:
         return found
 
     def _missing(self, found: Container[str]) -> list[str]:
-        """A sentence stands in for the fields that can be read from it."""
-        needed = (*(() if "sentence" in found else self.required), *self.mapping)
+        """A sentence, or a column of its words, stands in for the fields that can be read from it."""
+        has_text = "sentence" in found or ("word" in found and "position" in self.optional)
+        needed = (*(() if has_text else self.required), *self.mapping)
         return [name for name in dict.fromkeys(needed) if name not in found]
 
     def _complaint(
@@ -143,9 +166,17 @@ class Wanted:
         if missing := self._missing(found):
             raise self._complaint(missing, table.header)
         places = {
-            name: [_choose(table, name, columns) for columns in lists]
+            name: list(chain(*lists))
+            if name in LABELS
+            else [_choose(table, name, c) for c in lists]
             for name, lists in found.items()
+            if name != "target" or len(lists) > 1 or len(lists[0]) == 1 or "sentence" in found
         }
+        if "position" in self.optional and "word" in places:
+            if "sentence" in places and holds_numbers(table, places["sentence"][0]):
+                places.setdefault("sentence_number", []).extend(places.pop("sentence"))
+            if "sentence" in places and holds_numbers(table, places["word"][0]):
+                del places["word"]  # It numbers the words or the regions.
         if "sentence" in places:  # Beside sentences, a column may number them or the participants.
             cells = table.columns[places["sentence"][0]]
             if set(self.required) <= places.keys() and all(number(c) is not None for c in cells):
@@ -197,7 +228,10 @@ def _exact(places: list[int], header: Sequence[str], name: str) -> list[int]:
 def _choose(table: Table, name: str, places: list[int]) -> int:
     """Words win over numbers (a participant's `Subject`), then the field's own name."""
     if len(places) > 1:
-        places = [place for place in places if not holds_numbers(table, place)] or places
+        wants_numbers = name == "position"
+        places = [
+            place for place in places if holds_numbers(table, place) == wants_numbers
+        ] or places
         places = [place for place in places if plain(table.header[place]) == plain(name)] or places
     if len(places) > 1:
         names = " and ".join(f"{table.header[place]!r} (column {place + 1})" for place in places)
@@ -210,4 +244,4 @@ def _choose(table: Table, name: str, places: list[int]) -> int:
 def holds_numbers(table: Table, place: int) -> bool:
     """Whether a column holds numbers or codes such as S01, and no words."""
     cells = [str(cell) for cell in table.columns[place][:200] if not is_empty(cell)]
-    return bool(cells) and all(any(map(str.isdigit, cell)) for cell in cells)
+    return bool(cells) and all(any(map(str.isdigit, c)) and c.strip().count(" ") < 2 for c in cells)

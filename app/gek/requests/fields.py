@@ -8,15 +8,18 @@ from typing import Any
 
 from gek.errors import CellError, GekError
 from gek.requests.answers import Fields
-from gek.requests.columns import Wanted
+from gek.requests.columns import LABELS, Wanted
 from gek.settings import check_limit, settings
 from gek.tables.numbers import is_placeholder
+from gek.tables.read import cell_text
 from gek.tables.table import Table
 
 Notes = dict[int, list[str]]
 
 #: Fields that a question reads for itself: they may be lists or objects.
-_STRUCTURED = ("words", "context")
+_STRUCTURED = ("words", "context", "read_as")
+#: Fields that may be numbers, and of any length.
+_OF_TEXTS = ("target", "position", "completion")
 _CANDIDATE_BREAK = re.compile(r"[,;|/\n]")
 
 
@@ -24,7 +27,11 @@ def read_fields(
     table: Table, wanted: Wanted, places: dict[str, list[int]]
 ) -> tuple[Table, Fields, Notes]:
     """The table, with a row for each item and condition; its fields; and notes on its rows."""
-    wide = {name: at for name, at in places.items() if len(at) > 1 and name != "candidates"}
+    wide = {
+        name: at
+        for name, at in places.items()
+        if len(at) > 1 and name not in ("candidates", *LABELS)
+    }
     if len({len(at) for at in wide.values()}) > 1:
         raise GekError(f"`--column`: name as many columns for each of {', '.join(wide)}.")
     if wide:
@@ -37,14 +44,18 @@ def read_fields(
     with placing_errors(table):
         for name in (*wanted.required, *wanted.optional):
             columns = (table.columns[place] for place in places.get(name, ()))
-            cells = [_without_placeholders(column, name, notes) for column in columns]
-            if name == "candidates":
+            # In running text, "none" and "-" are words like any other.
+            is_raw = name in LABELS or (name == "word" and "position" in wanted.optional)
+            cells = [list(c) if is_raw else _without_placeholders(c, name, notes) for c in columns]
+            if cells and (is_raw or name in _OF_TEXTS):
+                fields[name] = ["\t".join(map(cell_text, row)) for row in zip(*cells, strict=True)]
+            elif name == "candidates":
                 fields[name] = _candidates(cells, table)
             elif name in _STRUCTURED:
                 fields[name] = cells[0] if cells else [None] * len(table)
             else:
                 fields[name] = _texts(cells[0], name, table) if cells else [""] * len(table)
-    if wide and "sentence" in places.keys() - wide.keys():
+    if wide.keys() - {*_OF_TEXTS, *_STRUCTURED} and "sentence" in places.keys() - wide.keys():
         # The sentence is some other condition's, and must not fill this one's empty cell.
         for row in range(len(table)):
             if not all(str(fields[name][row] or "").strip() for name in wide):

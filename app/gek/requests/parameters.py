@@ -161,6 +161,8 @@ class Question(Tabular):
     headline: ClassVar[tuple[str, ...]] = ()
     #: Whether one item takes about a millisecond.
     is_quick: ClassVar[bool] = False
+    #: Further optional fields, which say where a row belongs and so are no keywords of one item.
+    labels: ClassVar[tuple[str, ...]] = ()
     #: Other headers that mean a field here, beside the usual synonyms.
     synonyms: ClassVar[Mapping[str, tuple[str, ...]]] = {}
 
@@ -170,6 +172,13 @@ class Question(Tabular):
 class Scoring(Question):
     model: ModelName = Field(default="paper", description="The model of thematic fit.")
     k: K = DEFAULT_K
+
+
+class WithInterval(Scoring):
+    interval: bool = Field(
+        default=False, description="Add 95% intervals, for the chance of which text was sampled."
+    )
+    seed: int = Field(default=0, ge=0, description="The seed of the intervals' resampling.")
 
 
 class WithRoles(Scoring):

@@ -1,5 +1,6 @@
 """A table's fields as participants: the word in each role of each row."""
 
+from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping
 
 import numpy as np
@@ -7,11 +8,11 @@ import numpy as np
 from gek.errors import CellError, GekError
 from gek.model.arrays import Ints
 from gek.model.roles import DOBJ, HEAD, NSUBJ, Role, parse_role
-from gek.requests.answers import Answers, Fields
+from gek.requests.answers import UNSCORED, Answers, Fields
 from gek.scorers.composition import by_roles
 from gek.settings import check_limit
-from gek.stimuli.sentences import describe, parse, split_words, word_of
-from gek.stimuli.words import Word, WordReader, lexemes_of
+from gek.stimuli.words import EMPTY, Word, WordReader, lexemes_of
+from gek.store.encoding import MAX_PARTICIPANTS
 from gek.store.knowledge import KnowledgeBase
 
 TRIPLE = {"subject": NSUBJ, "verb": HEAD, "object": DOBJ}
@@ -27,13 +28,24 @@ def read_events(
 ) -> Iterator[tuple[list[Role], list[int], Ints]]:
     """For each set of filled roles: its rows and their lexemes."""
     words = {name: reader.column(fields[name], role.pos) for name, role in roles.items()}
-    if any(fields["sentence"]):
-        _fill_from_sentences(kb, reader, fields, roles, words, answers)
+    further: dict[Role, list[Word]] = {}
+    if any(fields["sentence"]) or any(fields["read_as"]):
+        further = _fill_from_sentences(kb, reader, fields, roles, words, answers)
+    unread = (
+        [row for row, status in enumerate(answers.status) if status in UNSCORED]
+        if answers.notes
+        else []
+    )
     for name, role in roles.items():
         optional = {HEAD: (), DOBJ: may_lack_object}.get(role, range(answers.n_rows))
+        for row in unread:  # Its fault has been named.
+            words[name][row] = words[name][row]._replace(status="ok")
         answers.add_words(name, words[name], optional)
-    lexemes = np.column_stack([lexemes_of(words[name]) for name in roles])
-    for present, rows, filled in by_roles(list(roles.values()), lexemes, answers.scorable()):
+    lexemes = np.column_stack(
+        [lexemes_of(column) for column in (*words.values(), *further.values())]
+    )
+    scorable = set(answers.scorable()).difference(unread) if unread else answers.scorable()
+    for present, rows, filled in by_roles([*roles.values(), *further], lexemes, sorted(scorable)):
         if len(present) > 1:
             yield present, rows, filled
         for row in rows if len(present) < 2 else ():
@@ -47,36 +59,48 @@ def _fill_from_sentences(
     roles: Mapping[str, Role],
     words: dict[str, list[Word]],
     answers: Answers,
-) -> None:
-    """Takes each role that has no cell from the main clause of the row's sentence."""
-    rows = {
-        row: " ".join(split_words(sentence, row))
-        for row, sentence in enumerate(fields["sentence"])
-        if sentence and sentence.strip() and not all(fields[name][row].strip() for name in roles)
+) -> dict[Role, list[Word]]:
+    """Takes each role that has no cell from the row's sentence. Returns the words of other roles."""
+    from gek.requests.sentence_events import read_sentence_events
+
+    def is_needed(row: int, sentence: str) -> bool:
+        has_target = fields["target"][row] or fields["completion"][row] or "*" in sentence
+        is_open = has_target or not all(fields[name][row].strip() for name in roles)
+        return bool(fields["read_as"][row] or (sentence.strip() and is_open))
+
+    verbs = {
+        r: words["verb"][r].lemma for r, text in enumerate(fields["sentence"]) if is_needed(r, text)
     }
-    if not rows:
-        return
-    parsed = parse(kb, rows.values())
-    answers.add("event_read", str, [None] * answers.n_rows)
-    for row, text in rows.items():
-        sentence = parsed[text]
-        if not sentence.events:
-            answers.flag(row, "ok", "the parser found no verb; role columns override it")
-            continue
-        number = sentence.main
-        if given := words["verb"][row].lemma:  # A verb in its column picks its own clause.
-            number = next(
-                (n for n, e in enumerate(sentence.events) if e["head"].lemma == given), number
-            )
-        event = sentence.events[number]
-        answers.columns["event_read"][row] = describe(event)
-        if len(sentence.events) > 1:
-            note = f"this is event {number + 1} of {len(sentence.events)}; `verb` picks another"
-            answers.flag(row, "ok", note)
-        for name, role in roles.items():
-            held = [event[member] for member in role.members if member in event]
-            if held and not fields[name][row].strip():
-                words[name][row] = word_of(reader, min(held), role.pos)
+    further: dict[Role, list[Word]] = defaultdict(lambda: [EMPTY] * answers.n_rows)
+    for row, participants, is_whole in (
+        read_sentence_events(kb, reader, fields, verbs, answers) if verbs else ()
+    ):
+        unscored, taken = [], set()
+        for one in participants:
+            assert one.role
+            name = next((n for n, role in roles.items() if role.overlaps(one.role)), None)
+            if name and name not in taken:
+                taken.add(name)
+                if not fields[name][row].strip():
+                    words[name][row] = one.word
+            elif is_whole and one.word.lemma and not name and len(taken) < MAX_PARTICIPANTS:
+                taken.add(one.role.name)
+                further[one.role][row] = one.word
+                answers.flag(row, one.word.status, *filter(None, [one.word.note]))
+            elif one.word.lemma or not one.word.is_absent:
+                unscored.append(f"{one.role.name}={one.word.lemma or one.text}")
+        if unscored:
+            note = f"read but not scored: {' '.join(unscored)}"
+            answers.flag(row, "partial" if is_whole else "ok", note)
+        if (
+            is_whole
+            and participants
+            and not fields["verb"][row].strip()
+            and words["verb"][row] == EMPTY
+        ):
+            answers.flag(row, "no_event", "the target's clause has no verb but a copula")
+    check_limit("max_roles", len(further), GekError.status)
+    return further
 
 
 def read_role_field(

@@ -23,15 +23,28 @@ from gek.requests.parameters import (
     Scoring,
     Strings,
     Tabular,
+    WithInterval,
     WithNorms,
     WithRoles,
 )
 
 _TRIPLE = {"subject": "author", "verb": "began", "object": "book"}
 _PYTHON_ONLY = Field(exclude=True)
+_OF_WORD_ROWS = ("word", "position", "item", "condition", "sentence_number", "participant")
 
 
-class SemComp(WithRoles):
+class OfSentences(Question):
+    """Reads stimuli as labs save them."""
+
+    labels: ClassVar[tuple[str, ...]] = ("item",)
+
+    sentence: Optional = None
+    target: Annotated[str | int | None, Column.OPTIONAL, _PYTHON_ONLY] = None
+    completion: Optional = None
+    read_as: Annotated[str | Mapping[str, str] | None, Column.OPTIONAL, _PYTHON_ONLY] = None
+
+
+class SemComp(OfSentences, WithInterval, WithRoles):
     """How costly a subject, verb and object are to compose.
 
     `semcomp` is 1 / (theta + sigma), from 0 up; a typical event costs less. It is missing
@@ -43,17 +56,16 @@ class SemComp(WithRoles):
     """
 
     name = "semcomp"
-    headline = ("theta", "sigma", "semcomp")
+    headline = ("theta", "sigma", "semcomp", "semcomp_low", "semcomp_high")
     is_quick = True
     example = _TRIPLE
 
     subject: Optional = None
     verb: Required = None
     object: Required = None
-    sentence: Optional = None
 
 
-class ThematicFit(WithRoles):
+class ThematicFit(WithInterval, WithRoles):
     """How well a noun fits a role of a verb.
 
     `fit` runs from 0 to 1, and is missing where a word is unknown or the slot has no filler.
@@ -65,7 +77,7 @@ class ThematicFit(WithRoles):
     """
 
     name = "thematic-fit"
-    headline = ("fit",)
+    headline = ("fit", "fit_low", "fit_high")
     is_quick = True
     example: ClassVar = {"noun": "book", "role": "patient", "verb": "write"}
 
@@ -74,7 +86,7 @@ class ThematicFit(WithRoles):
     verb: Required = None
 
 
-class CovertEvent(Scoring):
+class CovertEvent(OfSentences, WithInterval):
     """Which event a sentence such as 'the author began the book' leaves unsaid.
 
     `ranking` lists the candidates by weight. With none given, they are the object's usual verbs.
@@ -84,7 +96,7 @@ class CovertEvent(Scoring):
     """
 
     name = "covert-event"
-    headline = ("covert_event", "scw", "coherence_gain", "coerced")
+    headline = ("covert_event", "win_rate", "scw", "coherence_gain", "coerced")
     synonyms: ClassVar = {"verb": ("metonymic_verb",)}
     example = _TRIPLE
 
@@ -92,13 +104,12 @@ class CovertEvent(Scoring):
     verb: Required = None
     object: Required = None
     candidates: Annotated[Sequence[str] | None, Column.OPTIONAL, _PYTHON_ONLY] = None
-    sentence: Optional = None
 
 
-class Comprehend(Scoring):
+class Comprehend(WithInterval):
     """The event so far, its cost and its expectations, at each word.
 
-    The answer has a row for each word. Scores begin once the event has two participants.
+    The answer has a row for each word. Only a word that joins an earlier participant has scores.
 
     >>> steps = gek.comprehend(words="agent=chef verb=cut patient=onion")
     >>> [step["n_factors"] for step in steps]
@@ -107,10 +118,12 @@ class Comprehend(Scoring):
 
     name = "comprehend"
     headline = ("word", "role", "event", "semcomp")
+    labels: ClassVar = _OF_WORD_ROWS
     example: ClassVar = {"words": "agent=mechanic head=check patient=engine"}
 
     words: Annotated[Sequence[str | Mapping[str, str]] | None, Column.REQUIRED, _PYTHON_ONLY] = None
     sentence: Optional = None
+    completion: Optional = None
     context: Annotated[str | Mapping[str, str] | None, Column.OPTIONAL, _PYTHON_ONLY] = None
     roles: Literal["prefix", "free", "parse"] = Field(
         default="prefix",
@@ -119,6 +132,35 @@ class Comprehend(Scoring):
     )
     top: Annotated[int, Field(ge=0), Limit("max_top")] = Field(
         default=3, description="How many active events and expected fillers."
+    )
+
+
+class Predictors(OfSentences, Scoring):
+    """What event knowledge predicts at each word, or at a target: the table for a regression.
+
+    `event_fit` is the bits by which the event so far raises the word's probability above its base
+    rate, and `event_surprisal` is -log2 of that probability. Both are missing where the word joins
+    no event with an earlier participant. `relatedness` is its cosine with the words before it.
+
+    >>> fit = lambda noun: gek.predictors(sentence=f"The chef cut the *{noun}*.")[0]["event_fit"]
+    >>> fit("onion") > 0 > fit("opinion")
+    True
+    """
+
+    name = "predictors"
+    headline = ("word", "role", "event_fit", "event_surprisal", "relatedness")
+    labels: ClassVar = _OF_WORD_ROWS
+    example: ClassVar = {"sentence": "The chef cut the *onion* with a knife."}
+
+    sentence: Required = None
+    context: Annotated[str | Mapping[str, str] | None, Column.OPTIONAL, _PYTHON_ONLY] = None
+    model: ModelName = Field(default="adaptive", description="The model of thematic fit.")
+    roles: Literal["prefix", "parse"] = Field(
+        default="prefix",
+        description="Where roles come from: the words so far, or the parse of the whole sentence.",
+    )
+    top: Annotated[int, Field(ge=0), Limit("max_top")] = Field(
+        default=3, description="How many expected words."
     )
 
 
@@ -160,6 +202,7 @@ class Polarity(WithNorms):
 
     name = "polarity"
     headline = ("",)
+    synonyms: ClassVar = {"word": ("lemma",)}
     example: ClassVar = {"word": "holiday"}
 
     word: Required = None
@@ -203,7 +246,7 @@ class Events(Lookup):
     columns = ("count", "activation")
 
     cue: Annotated[Strings, Field(min_length=1), Limit("max_cues")] = Field(
-        kw_only=False, description="A word. Several add up.", examples=[["book"]]
+        kw_only=False, description="A word, or ROLE:WORD. Several add up.", examples=[["book"]]
     )
     pos: Pos | None = Field(default=None, description="Read the cues as nouns or as verbs.")
     role: str | None = Field(default=None, description="Only events where the cue has this role.")
@@ -229,6 +272,52 @@ class Fillers(Lookup):
     anchor_role: str = Field(default="head", description="The role of the anchor itself.")
 
 
+class Examples(Lookup):
+    """The corpus sentences of an event or sub-event, with its participants marked.
+
+    `total` is the event's count. The order is random, and the same each time. It needs a corpus
+    that you have loaded, as the starter has no text.
+
+    >>> gek.examples(with_=["head:write", "dobj:book"], kb="news")["examples"]  # doctest: +SKIP
+    """
+
+    name = "examples"
+    columns = ("marked", "sentence", "file", "line")
+
+    with_: Annotated[Strings, Field(min_length=1), Limit("max_participants")] = Field(
+        description="A participant, such as `head:write`; it may repeat.",
+        examples=[["head:write", "dobj:book"]],
+    )
+    limit: Annotated[int, Field(ge=1), Limit("max_examples")] = Field(
+        default=20, description="How many to list."
+    )
+
+
+class Compare(Lookup):
+    """Two words' fillers side by side, role by role: what is typical of each, and of both.
+
+    >>> rows = gek.compare("eat", "drink", role="patient")["compare"]
+    >>> next(row["typical_of"] for row in rows if row["lemma"] == "wine")
+    'drink'
+    """
+
+    name = "compare"
+    columns = (
+        *("role", "typical_of", "lemma", "count_first", "count_second"),
+        *("lmi_first", "lmi_second", "log_ratio"),
+    )
+
+    first: str = Field(kw_only=False, description="A verb or a noun.", examples=["eat"])
+    second: str = Field(kw_only=False, description="Another of its class.", examples=["drink"])
+    pos: Pos | None = Field(default=None, description="Their class.")
+    role: Annotated[Strings, Limit("max_cues")] = Field(
+        default=(), description="The roles to compare; by default, the usual ones."
+    )
+    limit: Annotated[int, Field(ge=1), Limit("max_limit")] = Field(
+        default=5, description="How many to list for each role, of each word and of both."
+    )
+
+
 class Neighbours(Lookup):
     """The words nearest to a word, or to the prototype of its slot.
 
@@ -245,7 +334,14 @@ class Neighbours(Lookup):
         default=None, description="The vectors to compare; by default the first that there is."
     )
     among: AnyPos | None = Field(default=None, description="The neighbours' class, if another.")
-    min_freq: int = Field(default=0, ge=0, description="Only neighbours of so many tokens.")
+    min_freq: int | None = Field(
+        default=None,
+        ge=0,
+        description="Only neighbours of so many tokens; by default, one in a million.",
+    )
+    weights: Literal["damped", "lmi"] = Field(
+        default="damped", description="How two words' syntactic vectors are compared."
+    )
     role: str | None = Field(default=None, description="Take this slot's prototype for the word.")
     anchor_role: str = Field(default="head", description="With a role: that of the word itself.")
     k: K = DEFAULT_K
@@ -306,6 +402,6 @@ class Evaluate(Tabular):
 
 
 QUESTIONS: tuple[type[Question], ...] = (
-    SemComp, ThematicFit, CovertEvent, Comprehend, Suggest, Polarity, Shift,
+    SemComp, ThematicFit, CovertEvent, Comprehend, Predictors, Suggest, Polarity, Shift,
 )  # fmt: skip
-LOOKUPS: tuple[type[Lookup], ...] = (Events, Fillers, Neighbours, Lexemes)
+LOOKUPS: tuple[type[Lookup], ...] = (Events, Examples, Fillers, Compare, Neighbours, Lexemes)

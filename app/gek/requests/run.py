@@ -9,8 +9,9 @@ from typing import Any
 
 from gek.errors import GekError
 from gek.model.roles import Role
-from gek.requests.answers import STATUSES
+from gek.requests.answers import STATUSES, UNSCORED
 from gek.requests.columns import Wanted, unused_roles
+from gek.requests.conditions import alike_conditions
 from gek.requests.fields import placing_errors, read_fields
 from gek.requests.parameters import DEFAULT_K, Lookup, OfKnowledgeBase, Question, Scoring
 from gek.requests.questions import CovertEvent, Shift
@@ -142,12 +143,14 @@ def score(library: Library, asked: Question, table: Table, nests: bool = True) -
             scored.spread = (len(table.header), answers.spread[1])
         table.add(name, column, answers.kinds.get(name, int if name == "k" else str))
     table.summary = _summary(version, ours["status"])
+    if any(fields.get("sentence", ())) and (alike := alike_conditions(fields, answers)):
+        table.summary += f"; {alike}"
     return scored
 
 
 def _summary(version: Version, statuses: Sequence[str]) -> str:
     counts = Counter(statuses)
-    scored = sum(counts[status] for status in STATUSES[4:])
+    scored = len(statuses) - sum(counts[status] for status in UNSCORED)
     others = [f"{counts[status]:,} {status}" for status in STATUSES[:-1] if counts[status]]
     line = f"{version}: {scored:,} of {len(statuses):,} rows scored"
     return f"{line} ({', '.join(others)})" if others else line

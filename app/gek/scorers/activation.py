@@ -24,11 +24,13 @@ def most_active(
     end: int,
     start: int = 0,
     lists: Mapping[int, Ints] | None = None,
+    roles: Mapping[int, Container[int]] | None = None,
 ) -> list[list[dict[str, Any]]]:
     """For each group of cues, places `start` to `end` among the events that they activate.
 
-    `lists` confines each cue to some of its events. Only the heads of the lists are read, and
-    read further while an event beyond them could still be among the most active.
+    `lists` confines each cue to some of its events, and `roles`, where not empty, to those in which
+    it has one of them. Only the heads of the lists are read, and read further while an event
+    beyond them could still be among the most active.
     """
     found: dict[int, list[tuple[float, int]]] = {}
     stored: dict[int, StoredEvent] = {}
@@ -46,7 +48,7 @@ def most_active(
         }
         stored |= kb.events.numbered(list(set().union(*wanted.values()) - stored.keys()))
         for i, group in waiting.items():
-            cues = Cues(kb, group)
+            cues = Cues(kb, group, roles or {})
             best = cues.strongest(wanted[i], stored)
             if len(group) == 1:
                 found[i] = best
@@ -71,7 +73,10 @@ def _heads(
 class Cues:
     """Cues' shares 1 / f(w) over one denominator, so that equal activations come out equal."""
 
-    def __init__(self, kb: KnowledgeBase, cues: Sequence[int]) -> None:
+    def __init__(
+        self, kb: KnowledgeBase, cues: Sequence[int], roles: Mapping[int, Container[int]]
+    ) -> None:
+        self.roles = {cue: own for cue, own in roles.items() if own}
         frequencies = {cue: max(kb.lexicon.instances.item(cue), 1) for cue in cues}
         self.whole = math.lcm(*frequencies.values())
         self.shares = {cue: self.whole // frequency for cue, frequency in frequencies.items()}
@@ -79,11 +84,17 @@ class Cues:
     def activation(self, seen: int, lexemes: Container[int]) -> float:
         return seen * sum(n for cue, n in self.shares.items() if cue in lexemes) / self.whole
 
+    def _present(self, event: StoredEvent) -> Container[int]:
+        if not self.roles:
+            return event.lexemes
+        held = zip(event.roles, event.lexemes, strict=True)
+        return [lexeme for role, lexeme in held if role in self.roles.get(lexeme, [role])]
+
     def strongest(
         self, numbers: Iterable[int], stored: Mapping[int, StoredEvent]
     ) -> list[tuple[float, int]]:
         """Activations and numbers, the strongest first; a tie goes to the lower number."""
-        events = [(self.activation(stored[n].seen, stored[n].lexemes), n) for n in numbers]
+        events = [(self.activation(stored[n].seen, self._present(stored[n])), n) for n in numbers]
         return sorted(events, key=lambda event: (-event[0], event[1]))
 
     def most_unread(self, last: Mapping[int, int]) -> float:

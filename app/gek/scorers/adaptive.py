@@ -1,6 +1,7 @@
 """The `adaptive` model over a knowledge base: its evidence for each pair of words."""
 
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -14,9 +15,12 @@ from gek.scorers.scorer import Scorer
 from gek.store.catalogue import Version
 from gek.store.knowledge import KnowledgeBase
 
+_ANCHORS_AT_ONCE = 256
+
 
 class AdaptiveScorer(Scorer):
     splits_compounds = True
+    sharpness: ClassVar = {"n": 2.15, "v": 1.97}
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -44,7 +48,10 @@ class AdaptiveScorer(Scorer):
         return {name: weight for name, weight in zip(adaptive.TERMS, row, strict=True) if weight}
 
     def terms(self, anchor_role: Role, role: Role, anchors: Ints, words: Ints) -> dict[str, Floats]:
-        """A verb's fillers are of one kind, and another participant's are of one scene."""
+        """A verb's fillers are of one kind, and another participant's are of one scene.
+
+        Anchors and words are pairs, or else a column and a row, for each with each.
+        """
         kb, slots = self.kb, self.kb.slots(anchor_role, role)
         scenes, weights = self._spaces("scene"), self.weights(anchor_role, role)
         spaces = self._spaces("dense") if anchor_role == HEAD else scenes
@@ -74,6 +81,25 @@ class AdaptiveScorer(Scorer):
             value = adaptive.fit(terms, self.weights(anchor_role, role))
             value[~(has_vector[anchors] & has_vector[words])] = np.nan
         return value
+
+    def evidence(self, anchor_role: Role, role: Role, anchors: Ints) -> Iterator[Floats]:
+        """A verb is the anchor of its participants, also when it comes after them."""
+        span = self.kb.lexicon.span(role.pos)
+        words = np.arange(span.start, span.stop)
+        for start in range(0, len(anchors), _ANCHORS_AT_ONCE):
+            own = anchors[start : start + _ANCHORS_AT_ONCE]
+            if role == HEAD:
+                terms = self.terms(HEAD, anchor_role, words[:, None], own[None, :])
+                yield from adaptive.evidence(terms, self.weights(HEAD, anchor_role)).T
+            else:
+                terms = self.terms(anchor_role, role, own[:, None], words[None, :])
+                yield from adaptive.evidence(terms, self.weights(anchor_role, role))
+
+    def can_anchor(self, anchor_role: Role, role: Role, anchor: int) -> bool:
+        return bool(self.kb.derived(_mix, role)) and self.can_fill(anchor_role, anchor)
+
+    def can_fill(self, role: Role, word: int) -> bool:
+        return bool(self.kb.derived(_mix, role) and self.kb.derived(_has_vector)[word])
 
     def why_missing(self, anchor_role: Role, role: Role, anchor: int, word: int) -> str:
         for one in (anchor_role, role):

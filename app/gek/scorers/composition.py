@@ -56,6 +56,10 @@ class Composition:
     def sigma(self) -> Floats:
         return composition.sigma(self.activations)
 
+    @property
+    def scw(self) -> Floats:
+        return self.theta + self.sigma
+
     def factor(self, anchor_role: Role, role: Role) -> int:
         """The column of `factors` for a pair of roles."""
         return self.pairs.index((self.roles.index(anchor_role), self.roles.index(role)))

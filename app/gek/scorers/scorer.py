@@ -1,6 +1,7 @@
 """What every model of thematic fit offers."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -20,6 +21,9 @@ class Scorer(ABC):
     k: int
     #: Whether the head of an unknown compound may stand in for it.
     splits_compounds: ClassVar[bool] = False
+
+    #: By class, how much `evidence` moves a word's probability: fitted by benchmarks/sharpness.py.
+    sharpness: ClassVar[Mapping[str, float]]
 
     def __post_init__(self) -> None:
         self.kb.require_events()
@@ -41,6 +45,18 @@ class Scorer(ABC):
     @abstractmethod
     def why_missing(self, anchor_role: Role, role: Role, anchor: int, word: int) -> str:
         """The note for a fit that is NaN."""
+
+    @abstractmethod
+    def evidence(self, anchor_role: Role, role: Role, anchors: Ints) -> Iterator[Floats]:
+        """For each anchor, the log odds of every word of the role's class, up to a constant."""
+
+    @abstractmethod
+    def can_anchor(self, anchor_role: Role, role: Role, anchor: int) -> bool:
+        """Whether a participant tells anything of a role's filler."""
+
+    @abstractmethod
+    def can_fill(self, role: Role, word: int) -> bool:
+        """Whether the evidence for a word means anything."""
 
     def n_fillers(self, anchor_role: Role, role: Role, anchors: Ints) -> Ints:
         return self.kb.slots(anchor_role, role).n_fillers(anchors, self.k)

@@ -1,53 +1,101 @@
-"""Sentences in a table: their words and their events."""
+"""Parsing stimuli, and the lexemes of their tokens."""
 
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from gek.errors import CellError, GekError
-from gek.settings import check_limit, settings
+from gek.errors import GekError
+from gek.settings import check_limit
+from gek.stimuli.phrases import STRAY_SHARE
 from gek.stimuli.words import Word, WordReader
 from gek.store.knowledge import KnowledgeBase
+from gek.store.lexicon import CLASS_OF, NO_LEXEME
 from gek_loaders.errors import CorpusError
-from gek_loaders.tags import POS
+from gek_loaders.tags import POS, Trait, WordClass
 
 if TYPE_CHECKING:
-    from gek_loaders.sentences import Mention, Sentence
+    from gek_loaders.sentences import Sentence, Token
+
+Words = tuple[str, ...]
+
+#: Parsing in turns lets a small request pass a large one. From a few turns on, progress shows.
+_WORDS_PER_TURN, _ENOUGH_TO_SHOW = 500, 1_500
+#: A form that the corpus has so often in a class is of it, where its role calls for that class.
+_ENOUGH_SHARE = 0.3
 
 
-def split_words(sentence: str, row: int) -> list[str]:
-    """The words as a reader meets them: whatever stands between spaces."""
-    words = sentence.split()
-    try:
-        check_limit("max_sentence_words", len(words))
-        check_limit("max_word_length", max(map(len, words), default=0))
-    except GekError as error:
-        raise CellError(row, "sentence", str(error)) from None
-    return words
+class Parser:
+    """Parses each sentence of one request once."""
+
+    def __init__(self, kb: KnowledgeBase) -> None:
+        self._kb, self._n_words = kb, 0
+        self.parsed: dict[Words, Sentence] = {}
+        #: The pipeline's name and version, once it has parsed.
+        self.name: str | None = None
+
+    def parse(self, sentences: Iterable[Words]) -> None:
+        new = sorted(set(sentences) - self.parsed.keys(), key=lambda words: (len(words), words))
+        self._n_words += sum(map(len, new))
+        check_limit("max_parsed_words", self._n_words)
+        try:
+            if new:
+                self._parse(new)
+        except CorpusError as error:
+            raise GekError(f"sentence: {error}") from None
+
+    def _parse(self, sentences: list[Words]) -> None:
+        from gek.progress import Progress
+        from gek.stimuli.clauses import add_implied
+        from gek.stimuli.pipelines import best_pipeline, provide
+        from gek_loaders.sentences import read_sentences
+        from gek_loaders.text import load_pipeline
+
+        language, options = self._kb.language, self._kb.version.options
+        turns: list[list[Words]] = [[]]
+        for words in sentences:
+            if len(turns[-1]) * len(words) >= _WORDS_PER_TURN:
+                turns.append([])
+            turns[-1].append(words)
+        with (progress := Progress()).shown():
+            pipeline = provide(best_pipeline(language.code), progress)
+            if is_shown := (total := sum(map(len, sentences))) >= _ENOUGH_TO_SHOW:
+                progress.stage(f"Parsing {total:,} words", total)
+            meta = load_pipeline(pipeline).meta
+            self.name = f"{meta['lang']}_{meta['name']} {meta['version']}"
+            # Words are to be those of the counts, in which particles may stand apart.
+            lacks_particles = options["direct_only"] or not options["rules"]
+            for turn in turns:
+                read = read_sentences(turn, pipeline, language.code, lacks_particles)
+                self.parsed |= zip(turn, (add_implied(s, language) for s in read), strict=True)
+                if is_shown:
+                    progress.advance(sum(map(len, turn)))
 
 
-def parse(kb: KnowledgeBase, texts: Iterable[str]) -> "dict[str, Sentence]":
-    from gek_loaders.sentences import read_sentences
-    from gek_loaders.text import default_pipeline
+def word_of(reader: WordReader, token: "Token", pos: str) -> Word:
+    """The lexeme of a token in a role of some class. A name or pronoun leaves its role empty.
 
-    distinct = sorted(set(texts), key=lambda text: (len(text), text))
-    check_limit("max_parsed_words", sum(text.count(" ") + 1 for text in distinct))
-    cleaned = ["".join(c if c.isprintable() else "?" for c in text) for text in distinct]
-    pipeline = settings().spacy_pipeline or default_pipeline(kb.language.code)
-    try:
-        return dict(zip(distinct, read_sentences(cleaned, pipeline, kb.language.code), strict=True))
-    except CorpusError as error:
-        raise GekError(f"sentence: {error}") from None
+    The corpus's forms have had their lemmas repaired, so they overrule the parser's.
+    """
+    lexicon, kind = reader.lexicon, token.word_class.name.lower()
+    if token.word_class == WordClass.AUXILIARY or token.lemma == reader.language.copula:
+        return Word("empty")
+    if POS.get(token.word_class) != pos:
+        least = {"name": 0.5, "pronoun": 1}.get(kind, _ENOUGH_SHARE)
+        if lexicon.share(token.form, CLASS_OF[pos]) <= least:
+            if kind in ("name", "pronoun"):
+                return Word(kind, f"{token.form!r} is a {kind}")
+            return Word("empty", f"the parser did not read {token.form!r} as a {CLASS_OF[pos]}")
+    analyses = [one for one in lexicon.analyses(token.form) if one.word_class == CLASS_OF[pos]]
+    least = STRAY_SHARE * sum(one.tokens for one in analyses)
+    lexemes = [one.lexeme for one in analyses if one.lexeme != NO_LEXEME and one.tokens >= least]
+    own = lexicon.find(token.lemma, pos)
+    if token.traits & Trait.INFLECTED and token.lemma == token.form:
+        lexemes = [lexeme for lexeme in lexemes if lexeme != own] or lexemes
+    if lexemes:
+        return reader.word(own if own in lexemes else lexemes[0])
+    by_lemma = reader.read(f"{token.lemma}-{pos}", pos)
+    by_form = by_lemma if by_lemma.status == "ok" else reader.read(token.form, pos)
+    return by_form if by_form.status == "ok" or (by_form.lemma and not by_lemma.lemma) else by_lemma
 
 
-def word_of(reader: WordReader, mention: "Mention", pos: str) -> Word:
-    """The lexeme that the parser read; a name or pronoun leaves its role empty."""
-    if POS.get(mention.word_class) == pos:
-        return reader.read(f"{mention.lemma}-{pos}", pos)
-    kind = mention.word_class.name.lower()
-    if kind in ("name", "pronoun"):
-        return Word(kind, f"{mention.lemma!r} is a {kind}")
-    return Word("empty", f"the parser did not read {mention.lemma!r} as a noun")
-
-
-def describe(event: "Mapping[str, Mention]") -> str:
-    return " ".join(f"{role}={mention.lemma}" for role, mention in event.items())
+def describe(event: Mapping[str, str]) -> str:
+    return " ".join(f"{role}={word}" for role, word in event.items())

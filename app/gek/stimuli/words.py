@@ -209,6 +209,10 @@ class WordReader:
 
     def _by_head(self, typed: str, text: str, pos: str, mode: str) -> Word | None:
         """A phrase by its head: ice cream by cream, cup of tea by cup, was picking up by pick."""
+        closed = text.replace("-", "")
+        may_close = closed != text and text not in self.language.contrasting_hyphens
+        if may_close and (word := self._single(closed, self.lexicon.analyses(closed), pos, mode)):
+            return word
         has_spaces = len(_SPACES.findall(text)) > 1
         words = (_SPACES if has_spaces else _HYPHENS).findall(text)
         if len(words) < 2:
@@ -230,9 +234,21 @@ class WordReader:
             if pos == "n" and self.phrases.is_function_word(head):
                 return None
         word = self._single(head, self.lexicon.analyses(head), pos, mode)
+        if (
+            pos == "v"
+            and word
+            and (phrasal := self._with_particle(word, words[words.index(head) :]))
+        ):
+            return phrasal if len(words) == 2 else self._standing_in(phrasal, typed)
         if word is None and has_spaces:
             word = self._by_head(head, head, pos, mode)
         return self._standing_in(word, typed)
+
+    def _with_particle(self, verb: Word, words: Sequence[str]) -> Word | None:
+        """give_up for "give up" or "gave it up", where the corpus has it."""
+        particles = (word for word in words[1:] if word in self.language.particles)
+        lexeme = self.lexicon.find(f"{verb.lemma}_{next(particles, '')}", "v")
+        return None if lexeme == NO_LEXEME else self.word(lexeme)
 
     def _standing_in(self, word: Word | None, typed: str) -> Word | None:
         if word is None or word.lemma is None:

@@ -44,6 +44,10 @@ class _QuoteError(GekError):
     pass
 
 
+def is_workbook(data: bytes) -> bool:
+    return data.startswith(_WORKBOOK_STARTS)
+
+
 def read_table(
     data: bytes,
     test: HeaderTest,
@@ -53,7 +57,7 @@ def read_table(
 ) -> Table:
     """`is_json` insists on JSON. Otherwise the first bytes tell the format."""
     check_limit("max_body_bytes", len(data))
-    if data.startswith(_WORKBOOK_STARTS):
+    if is_workbook(data):
         return _read_workbook(data, test, sheet)
     if is_json or _JSON_START.match(data):
         return read_json(data)
@@ -65,10 +69,12 @@ def read_rows(
 ) -> tuple[list[tuple[int, Sequence[Any]]], Dialect]:
     """The rows of a table whose header is not known, split by the mark that most lines have."""
     check_limit("max_body_bytes", len(data))
-    if data.startswith(_WORKBOOK_STARTS):
+    if is_workbook(data):
         from gek.tables.workbook import open_sheets
 
-        sheets = {name: list(_filled(rows())) for name, rows in open_sheets(data, sheet).items()}
+        sheets = {
+            name: list(filled_rows(rows())) for name, rows in open_sheets(data, sheet).items()
+        }
         if len(filled := [name for name, rows in sheets.items() if rows]) > 1:
             raise GekError(f"Pick one of the sheets {', '.join(filled)} with `--sheet`.")
         return (sheets[filled[0]] if filled else []), Dialect("xlsx")
@@ -78,7 +84,7 @@ def read_rows(
     delimiter = next(
         (d for d, n in counts.items() if n > 0.6 * max(counts.values()) > 0.2 * len(lines)), "\t"
     )
-    return list(_filled(csv_rows(text, delimiter))), Dialect(delimiter=delimiter)
+    return list(filled_rows(csv_rows(text, delimiter))), Dialect(delimiter=delimiter)
 
 
 def decode(data: bytes, encoding: str) -> tuple[str, Dialect]:
@@ -142,7 +148,7 @@ def _find_header(
     found, near_misses = [], [(0, 0, 0, [""])]
     for key, rows in sources.items():
         try:
-            for line, row in islice(_filled(rows()), _MAX_TITLE_ROWS):
+            for line, row in islice(filled_rows(rows()), _MAX_TITLE_ROWS):
                 header = [cell_text(cell) for cell in row]
                 is_header, n_named = test(header)
                 if is_header:
@@ -156,7 +162,7 @@ def _find_header(
     return found
 
 
-def _filled(rows: Rows) -> Iterator[tuple[int, Sequence[Any]]]:
+def filled_rows(rows: Rows) -> Iterator[tuple[int, Sequence[Any]]]:
     return (
         (line, row) for line, row in rows if any(cell != "" and str(cell).strip() for cell in row)
     )
@@ -167,7 +173,7 @@ def cell_text(cell: Any) -> str:
 
 
 def table_from_rows(rows: Rows, header_line: int, dialect: Dialect) -> Table:
-    filled, notices = _filled(rows), []
+    filled, notices = filled_rows(rows), []
     for n_titles, (line, first) in enumerate(filled):
         if line == header_line:
             if n_titles:

@@ -3,7 +3,7 @@
 import { el, field, openDialog, rounded } from "./dom.js";
 import { ask, go, send, state, urlOf } from "./service.js";
 
-const UNSCORED = ["unknown_word", "ambiguous", "no_evidence", "zero_weight"];
+const UNSCORED = ["unknown_word", "ambiguous", "no_event", "no_evidence", "zero_weight"];
 const ROLES = { head: "verb", nsubj: "agent", dobj: "patient", iobj: "recipient", xcomp: "complement" };
 
 export const roleName = (role) => ROLES[role] ?? role.replace("prep:", "");

@@ -25,7 +25,7 @@ const expected = (step) =>
 async function steps({ text = "", roles, context }) {
   const item = { [text.includes("=") ? "words" : "sentence"]: text, context };
   const found = await score("/comprehend", { roles, explain: true }, item);
-  const isRoutine = (step) => step.status === "ok" || (step.status === "partial" && !step.note) || step.note === "an event needs two participants";
+  const isRoutine = (step) => step.status === "ok" || (step.status === "partial" && !step.note) || (step.status === "no_event" && !step.note);
   return [
     found.some((step) => step.semcomp) && card("SemComp at each word", curve(found),
       el("p.aside", {}, "An orange point is a reanalysis. Each participant adds factors, so compare sentences at the same point.")),

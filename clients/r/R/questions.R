@@ -15,6 +15,7 @@ gek_semcomp <- question("semcomp")
 gek_thematic_fit <- question("thematic-fit")
 gek_covert_event <- question("covert-event")
 gek_comprehend <- question("comprehend")
+gek_predictors <- question("predictors")
 gek_suggest <- question("suggest")
 gek_polarity <- question("polarity")
 gek_shift <- question("shift")
@@ -32,6 +33,14 @@ gek_evaluate <- function(data, ..., output = NULL, connection = getOption("gek.c
 
 gek_events <- function(cue, ..., connection = getOption("gek.connection")) {
   as_frame(ask("events", list(...), NULL, connection, list(cue = cue)))
+}
+
+gek_examples <- function(with, ..., connection = getOption("gek.connection")) {
+  as_frame(ask("examples", list(with = with, ...), NULL, connection))
+}
+
+gek_compare <- function(first, second, ..., connection = getOption("gek.connection")) {
+  as_frame(ask("compare", list(...), NULL, connection, list(first = first, second = second)))
 }
 
 gek_fillers <- function(word, ..., connection = getOption("gek.connection")) {

@@ -3,6 +3,7 @@
 \alias{gek_thematic_fit}
 \alias{gek_covert_event}
 \alias{gek_comprehend}
+\alias{gek_predictors}
 \alias{gek_suggest}
 \alias{gek_polarity}
 \alias{gek_shift}
@@ -17,6 +18,7 @@ gek_semcomp(data = NULL, ..., connection = getOption("gek.connection"))
 gek_thematic_fit(data = NULL, ..., connection = getOption("gek.connection"))
 gek_covert_event(data = NULL, ..., connection = getOption("gek.connection"))
 gek_comprehend(data = NULL, ..., connection = getOption("gek.connection"))
+gek_predictors(data = NULL, ..., connection = getOption("gek.connection"))
 gek_suggest(data = NULL, ..., connection = getOption("gek.connection"))
 gek_polarity(data = NULL, ..., connection = getOption("gek.connection"))
 gek_shift(data = NULL, ..., connection = getOption("gek.connection"))

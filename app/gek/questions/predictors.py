@@ -1,0 +1,267 @@
+"""The table that goes into a regression: what event knowledge predicts at each word."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gek.errors import CellError, GekError
+from gek.model import prediction
+from gek.model.arrays import Floats, ranked
+from gek.model.roles import HEAD, XCOMP
+from gek.requests.answers import Answers, Fields
+from gek.requests.questions import Predictors
+from gek.requests.run import scorer_and_reader
+from gek.scorers.prediction import Anchor, Anchors, distributions, log_base
+from gek.scorers.scorer import Scorer
+from gek.settings import check_limit
+from gek.stimuli.marks import bare
+from gek.stimuli.overruling import overrule, with_context
+from gek.stimuli.participants import Participant, in_order
+from gek.stimuli.reading import PassageReader, Reading, head_of
+from gek.stimuli.texts import Item, read_items
+from gek.stimuli.words import WordReader
+from gek.store.knowledge import KnowledgeBase
+
+_KINDS: dict[str, type] = {
+    "position": int, "word": str, "region": int, "length": int, "zipf": float,
+    "lemma": str, "freq": int, "role": str, "event": dict,
+    "event_fit": float, "event_surprisal": float, "relatedness": float, "expected": list,
+}  # fmt: skip
+#: Relatedness looks back over so many nouns and verbs.
+_WINDOW = 50
+
+
+class Line(NamedTuple):
+    """A row of the answer."""
+
+    row: int
+    item: Item
+    #: The word's place in its passage; none if the row's target cannot be told.
+    at: int | None
+    reading: Reading
+
+
+def predictors(kb: KnowledgeBase, fields: Fields, asked: Predictors) -> Answers:
+    scorer, reader = scorer_and_reader(kb, asked)
+    passages = PassageReader(kb, reader, is_incremental=asked.roles == "prefix")
+    lines = _read(
+        passages, reader, fields, read_items(kb.language, fields, range(len(fields["sentence"])))
+    )
+    answers = Answers(len(lines), _KINDS, asked.explain)
+    answers.source_rows = [line.row for line in lines]
+    wanted: dict[Anchors, list[int]] = defaultdict(list)
+    for number, line in enumerate(lines):
+        _describe(kb, answers, number, line)
+        if anchors := _anchors(scorer, reader, answers, number, line.reading):
+            wanted[anchors].append(number)
+    if asked.top:
+        idle = [
+            (n, (line.item.passage, line.at))
+            for n, line in enumerate(lines)
+            if line.at is not None and not line.reading.role
+        ]
+        for (number, _), opened in zip(
+            idle, passages.read_openings([p for _, p in idle]), strict=True
+        ):
+            if opened and (anchors := _anchors(scorer, reader, Answers(1, {}), 0, opened, True)):
+                wanted[anchors].append(number)
+    check_limit("max_roles", len({a.role for anchors in wanted for a in anchors}), GekError.status)
+    for anchors, log_probabilities in distributions(scorer, list(wanted)):
+        _put_distribution(
+            scorer, answers, anchors, wanted[anchors], lines, log_probabilities, asked.top
+        )
+    _put_relatedness(kb, answers, lines)
+    answers.add(
+        "parser",
+        str,
+        [
+            passages.parser.name if line.reading.word.note or line.reading.word.lemma else None
+            for line in lines
+        ],
+    )
+    return answers
+
+
+def _read(
+    passages: PassageReader, reader: WordReader, fields: Fields, items: dict[int, Item]
+) -> list[Line]:
+    """A line for each word of a row, or one for its target."""
+    spans = {r: () if i.fault else i.target or i.passage.own for r, i in items.items()}
+    check_limit("max_steps", sum(map(len, spans.values())))
+    points = list(dict.fromkeys((items[r].passage, at) for r, span in spans.items() for at in span))
+    readings = dict(zip(points, passages.read(points, checks=True), strict=True))
+    lines = []
+    for row, item in items.items():
+        own = [(at, readings[item.passage, at]) for at in spans[row]]
+        if not own:
+            lines.append(Line(row, item, None, Reading()))
+        for at, reading in [head_of(own)] if item.target and own else own:
+            name = "context"
+            try:
+                reading = with_context(reader, reading, fields["context"][row])
+                name = "read_as"
+                word = item.passage.words[at]
+                reading = overrule(reader, reading, word, fields[name][row], bool(item.target))
+            except GekError as error:
+                raise CellError(row, name, str(error)) from None
+            lines.append(Line(row, item, at, reading))
+    return lines
+
+
+def _describe(kb: KnowledgeBase, answers: Answers, number: int, line: Line) -> None:
+    from wordfreq import zipf_frequency
+
+    _, item, at, reading = line
+    if at is None:
+        return answers.flag(number, *item.fault or ("no_event", "there is no word"))
+    passage, word, code = item.passage, reading.word, kb.language.code
+    text, position = bare(passage.words[at]), at - passage.start
+    event = in_order([*reading.others, Participant(at, word, reading.role)])
+    values = {
+        "position": position + 1,
+        "word": passage.words[at],
+        "region": passage.regions[position] if passage.regions else None,
+        "length": len(text),
+        "zipf": (zipf_frequency(text, code) or None) if code in _listed_languages() else None,
+        "lemma": word.lemma,
+        "freq": word.tokens,
+        "role": reading.role and reading.role.name,
+        "event": {one.role.name: one.word.lemma for one in event if one.role and one.word.lemma}
+        if reading.role
+        else None,
+    }
+    for name, value in values.items():
+        answers.columns[name][number] = value
+    for flag in (*reading.flags, *(("partial", note) for note in item.notes)):
+        answers.flag(number, *flag)
+    if word.status != "ok":
+        answers.flag(
+            number, "no_event" if word.is_absent else word.status, *filter(None, [word.note])
+        )
+    if item.target and len(item.target) > 1:
+        answers.flag(number, "ok", f"these are the numbers of {text!r} alone")
+    return None
+
+
+@cache
+def _listed_languages() -> set[str]:
+    """Those whose words wordfreq can look up with no further library."""
+    from wordfreq import available_languages
+
+    return set(available_languages()) - {"ja", "ko", "zh"}
+
+
+def _anchors(
+    scorer: Scorer,
+    reader: WordReader,
+    answers: Answers,
+    number: int,
+    reading: Reading,
+    is_open: bool = False,
+) -> Anchors:
+    """The earlier participants that bear on a word. With none, it is flagged."""
+    role = reading.role
+    if role is None or (reading.word.is_absent and not is_open):
+        answers.flag(number, "no_event")
+        return ()
+    anchors, governor = [], reading.governor
+    for one in reading.others:
+        if one.role and one.word.lemma and scorer.can_anchor(one.role, role, one.word.lexeme):
+            anchors.append(Anchor(one.role, role, one.word.lexeme))
+            if one.word.status != "ok":
+                answers.flag(number, one.word.status, one.word.note)
+        elif not one.word.is_absent:
+            answers.flag(number, "partial", f"{one.text!r} is left out, for want of evidence")
+    if governor and governor.lemma and scorer.can_anchor(HEAD, XCOMP, governor.lexeme):
+        anchors.append(Anchor(HEAD, XCOMP, governor.lexeme))
+    if not anchors and role == HEAD and (person := _person(scorer, reader, reading.others)):
+        anchors.append(person[0])
+        answers.flag(number, "approximated", person[1])
+    if not anchors:
+        is_alone = all(one.word.is_absent for one in reading.others)
+        answers.flag(number, "no_event" if is_alone else "no_evidence")
+    return tuple(sorted(anchors))
+
+
+def _person(
+    scorer: Scorer, reader: WordReader, others: Sequence[Participant]
+) -> tuple[Anchor, str] | None:
+    """A verb after a name or a personal pronoun alone is judged as what a person does."""
+    language = reader.language
+    noun = reader.read(f"{language.person}-n", "n")
+    for one in others:
+        is_person = one.word.status == "name" or one.text in language.personal_pronouns
+        if (
+            is_person
+            and one.role
+            and noun.status == "ok"
+            and scorer.can_anchor(one.role, HEAD, noun.lexeme)
+        ):
+            return Anchor(one.role, HEAD, noun.lexeme), f"{noun.lemma!r} stands in for {one.text!r}"
+    return None
+
+
+def _put_distribution(
+    scorer: Scorer,
+    answers: Answers,
+    anchors: Anchors,
+    numbers: list[int],
+    lines: list[Line],
+    log_probabilities: Floats,
+    top: int,
+) -> None:
+    kb, role = scorer.kb, anchors[0].role
+    first, lemmas = kb.lexicon.span(role.pos).start, kb.lexicon.lemmas
+    expected = None
+    if top:
+        least = np.partition(log_probabilities, -min(top, len(log_probabilities)))[-top:].min()
+        best = np.flatnonzero(log_probabilities >= least)
+        chances = np.exp(log_probabilities[best])
+        expected = [
+            {"lemma": lemmas[first + best[i]], "probability": chances.item(i)}
+            for i in ranked(0 * best, chances, best)[:top].tolist()
+        ]
+    for number in numbers:
+        answers.columns["expected"][number], reading = expected, lines[number].reading
+        if not (reading.role and reading.word.lemma):
+            continue
+        if not scorer.can_fill(reading.role, reading.word.lexeme):
+            answers.flag(
+                number, "no_evidence", f"{reading.word.lemma!r} is in no event with another word"
+            )
+            continue
+        own, base = (
+            a.item(reading.word.lexeme - first)
+            for a in (log_probabilities, kb.derived(log_base, role.pos))
+        )
+        answers.columns["event_fit"][number] = prediction.bits(own - base)
+        answers.columns["event_surprisal"][number] = prediction.bits(-own)
+        if "explain" in answers.columns:
+            answers.columns["explain"][number] = {
+                "base_rate": float(np.exp(base)),
+                "prototypes": [_explain(scorer, anchor, reading.word.lexeme) for anchor in anchors],
+            }
+
+
+def _explain(scorer: Scorer, anchor: Anchor, word: int) -> dict[str, Any]:
+    anchor_role, role, lexeme = anchor
+    fit = scorer.fits(anchor_role, role, np.array([lexeme]), np.array([word])).item()
+    return scorer.explain_fit(anchor_role, role, lexeme, word, fit)
+
+
+def _put_relatedness(kb: KnowledgeBase, answers: Answers, lines: list[Line]) -> None:
+    """The mean over the scene space and any imported one, where they know the words."""
+    spaces = [kb.dense(name) for name in ("scene", "imported") if name in kb.version.spaces]
+    if not spaces:
+        answers.notices.append(
+            f"`relatedness` needs vectors. Run: gek train --kb {kb.version.name}"
+        )
+    for number, (*_, reading) in enumerate(lines):
+        if reading.word.lemma and reading.earlier:
+            earlier = reading.earlier[-_WINDOW:]
+            cosines = (prediction.relatedness(one, reading.word.lexeme, earlier) for one in spaces)
+            if known := [cosine for cosine in cosines if cosine == cosine]:
+                answers.columns["relatedness"][number] = sum(known) / len(known)
