@@ -24,7 +24,9 @@ USUAL = {
 }
 PARTS = USUAL | {
     "intervals": "intervals:calibration",
-    "lemmas": "lemmas:lemmas", "sharpness": "sharpness:sharpness", "stimuli": "stimuli:stimuli",
+    "lemmas": "lemmas:lemmas",
+    "sharpness": "sharpness:sharpness",
+    "stimuli": "stimuli:stimuli",
     "scale": "scale:scale",
     "gpt2": "gpt2:compare",
 }

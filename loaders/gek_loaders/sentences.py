@@ -11,6 +11,7 @@ from gek_loaders import text
 from gek_loaders.annotation import Overrides, build_trees, recognise
 from gek_loaders.extract import extract
 from gek_loaders.files import Chunk
+from gek_loaders.mending import mend
 from gek_loaders.tags import WordClass
 from gek_loaders.tokens import read_tokens
 from gek_loaders.tree import Rel, among
@@ -25,6 +26,7 @@ class Token(NamedTuple):
     form: str
     lemma: str
     word_class: WordClass
+    has_capital: bool
     traits: int
     #: Its head among the sentence's tokens, if it is no root.
     head: int | None
@@ -45,7 +47,8 @@ def read_sentences(
     loaded = text.load_pipeline(pipeline)
     with _PARSING:
         documents, positions = zip(*(_document(loaded, words) for words in sentences), strict=True)
-        conllu = "".join(map(text.to_conllu, loaded.pipe(documents, batch_size=len(documents))))
+        parsed = list(loaded.pipe(documents, batch_size=len(documents)))
+    conllu = "".join(text.to_conllu(mend(document)) for document in parsed)
     labels = _sample_of(loaded.get_pipe("parser").labels)
     annotation = recognise(labels, Overrides(format="conllu", lang=lang))
     tokens = read_tokens(Chunk(conllu.encode(), "the sentences", 1), annotation.layout)
@@ -56,14 +59,18 @@ def read_sentences(
     clauses = extract(trees, direct_only=False, marks_agents=annotation.marks_agents)
 
     starts = np.cumsum([0, *map(len, positions)]).tolist()
-    forms, lemmas = (
-        one.take(trees.word).to_pylist() for one in (trees.words.form, trees.words.lemma)
-    )
+    written, forms, lemmas, _ = (one.take(trees.word).to_pylist() for one in trees.words.spellings)
     read = [Sentence() for _ in sentences]
     for sentence, start, own in zip(read, starts, positions, strict=False):
         for at, position in enumerate(own, start):
             head = None if trees.head[at] == trees.none else trees.head.item(at) - start
-            word = (forms[at], lemmas[at], classes[at], trees.traits.item(at))
+            word = (
+                forms[at],
+                lemmas[at],
+                classes[at],
+                written[at] != written[at].lower(),
+                trees.traits.item(at),
+            )
             sentence.tokens.append(Token(position, *word, head, Rel(trees.rel[at])))
     for row, owner in enumerate(np.searchsorted(starts, clauses.core["head"], "right") - 1):
         held = clauses.participants(row, trees.none)

@@ -33,6 +33,8 @@ class Side(NamedTuple):
 
     lexemes: Ints
     roles: Mapping[int, float]
+    #: Single precision rounds by the batch, so it will do only for a batch that never changes.
+    precision: type[np.floating] = np.float64
 
 
 def evidence(terms: Mapping[str, Floats], weights: Mapping[str, float]) -> Floats:
@@ -58,11 +60,15 @@ def association(network: Network, anchors: Side, words: Side) -> Floats:
 
 def _score(network: Network, given: Side, asked: Side) -> Floats:
     lexemes, which = distinct(given.lexemes)
-    vectors = network.embedding[lexemes].astype(np.float64)
-    summary = reduce(add, (part * network.summary(r, vectors) for r, part in given.roles.items()))
-    expected = reduce(
-        add, (part * network.expectation(summary, r)[0] for r, part in asked.roles.items())
-    )
+    expected = np.empty((len(lexemes), network.embedding.shape[1]))
+    for at in (slice(start, start + 1024) for start in range(0, len(lexemes), 1024)):
+        vectors = network.embedding[lexemes[at]].astype(given.precision)
+        summary = reduce(
+            add, (part * network.summary(r, vectors) for r, part in given.roles.items())
+        )
+        expected[at] = reduce(
+            add, (part * network.expectation(summary, r)[0] for r, part in asked.roles.items())
+        )
     scores = products(expected, which, network.embedding, asked.lexemes)
     return scores + network.word_bias[asked.lexemes]
 
@@ -73,7 +79,9 @@ def products(a: np.ndarray, rows_of_a: Ints, b: np.ndarray, rows_of_b: Ints) -> 
     Given a column and a row of numbers, it is that of each with each.
     """
     if rows_of_a.ndim == 2:
-        left, right = (m[r.ravel()].astype(np.float64) for m, r in ((a, rows_of_a), (b, rows_of_b)))
+        left, right = (
+            np.asarray(m[r.ravel()], np.float64) for m, r in ((a, rows_of_a), (b, rows_of_b))
+        )
         is_column = rows_of_a.shape[1] == 1 and rows_of_b.shape[0] == 1
         return np.asarray(left @ right.T if is_column else right @ left.T)
     blocks = (slice(start, start + 512) for start in range(0, len(rows_of_a), 512))

@@ -1,24 +1,37 @@
 """One distribution over the words of a class, given the event so far."""
 
 import math
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from gek.model.arrays import Floats, Ints
 
-#: Participants overlap in what they tell, so n of them count as n to this power.
-OVERLAP = 0.5
+
+class Sharpness(NamedTuple):
+    """The weight of each kind of evidence, for one word class."""
+
+    participants: float
+    #: The sentence's other nouns and verbs, and the nouns before a compound's head.
+    cues: float = 0
+    modifiers: float = 0
 
 
-def log_probabilities(log_base: Floats, evidence: Floats, n: Ints, sharpness: float) -> Floats:
-    """In nats, for each event (rows) and word. `evidence` is summed over `n` earlier participants.
+def pooled(total: Floats, n: Ints) -> Floats:
+    """Sums of n pieces of evidence, a row for each. The pieces overlap, so n count as √n."""
+    return np.asarray(total / np.sqrt(np.maximum(n, 1))[:, None])
 
-    P(word | event, role) is in proportion to P(word) exp(sharpness * evidence / n^(1 - OVERLAP)).
 
-    >>> np.exp(log_probabilities(np.log([0.5, 0.5]), np.log([[3.0, 1.0]]), np.array([1]), 1))
+def log_probabilities(log_base: Floats, evidence: Sequence[Floats], weights: Sharpness) -> Floats:
+    """In nats, for each event (rows) and word. `evidence` is of each kind that has a weight.
+
+    P(word | event, role) is in proportion to P(word) exp(the weighted evidence).
+
+    >>> np.exp(log_probabilities(np.log([0.5, 0.5]), [np.log([[3.0, 1.0]])], Sharpness(1)))
     array([[0.75, 0.25]])
     """
-    logits: Floats = evidence * (sharpness * n ** (OVERLAP - 1))[:, None]
+    logits = np.asarray(sum(map(np.multiply, evidence, weights)))
     logits += log_base
     logits -= logits.max(axis=1, keepdims=True)
     logits -= np.log(np.exp(logits).sum(axis=1, keepdims=True))

@@ -14,7 +14,7 @@ from gek.model.roles import HEAD, XCOMP
 from gek.requests.answers import Answers, Fields
 from gek.requests.questions import Predictors
 from gek.requests.run import scorer_and_reader
-from gek.scorers.prediction import Anchor, Anchors, distributions, log_base
+from gek.scorers.prediction import Anchor, Situation, distributions, log_base
 from gek.scorers.scorer import Scorer
 from gek.settings import check_limit
 from gek.stimuli.marks import bare
@@ -52,11 +52,11 @@ def predictors(kb: KnowledgeBase, fields: Fields, asked: Predictors) -> Answers:
     )
     answers = Answers(len(lines), _KINDS, asked.explain)
     answers.source_rows = [line.row for line in lines]
-    wanted: dict[Anchors, list[int]] = defaultdict(list)
+    wanted: dict[Situation, list[int]] = defaultdict(list)
     for number, line in enumerate(lines):
         _describe(kb, answers, number, line)
-        if anchors := _anchors(scorer, reader, answers, number, line.reading):
-            wanted[anchors].append(number)
+        if situation := _situation(scorer, reader, answers, number, line.reading):
+            wanted[situation].append(number)
     if asked.top:
         idle = [
             (n, (line.item.passage, line.at))
@@ -66,12 +66,18 @@ def predictors(kb: KnowledgeBase, fields: Fields, asked: Predictors) -> Answers:
         for (number, _), opened in zip(
             idle, passages.read_openings([p for _, p in idle]), strict=True
         ):
-            if opened and (anchors := _anchors(scorer, reader, Answers(1, {}), 0, opened, True)):
-                wanted[anchors].append(number)
-    check_limit("max_roles", len({a.role for anchors in wanted for a in anchors}), GekError.status)
-    for anchors, log_probabilities in distributions(scorer, list(wanted)):
+            if opened and (
+                situation := _situation(scorer, reader, Answers(1, {}), 0, opened, True)
+            ):
+                wanted[situation].append(number)
+    check_limit(
+        "max_roles",
+        len({a.role for situation in wanted for a in situation.anchors}),
+        GekError.status,
+    )
+    for situation, log_probabilities in distributions(scorer, list(wanted)):
         _put_distribution(
-            scorer, answers, anchors, wanted[anchors], lines, log_probabilities, asked.top
+            scorer, answers, situation, wanted[situation], lines, log_probabilities, asked.top
         )
     _put_relatedness(kb, answers, lines)
     answers.add(
@@ -154,19 +160,19 @@ def _listed_languages() -> set[str]:
     return set(available_languages()) - {"ja", "ko", "zh"}
 
 
-def _anchors(
+def _situation(
     scorer: Scorer,
     reader: WordReader,
     answers: Answers,
     number: int,
     reading: Reading,
     is_open: bool = False,
-) -> Anchors:
+) -> Situation | None:
     """The earlier participants that bear on a word. With none, it is flagged."""
     role = reading.role
     if role is None or (reading.word.is_absent and not is_open):
         answers.flag(number, "no_event")
-        return ()
+        return None
     anchors, governor = [], reading.governor
     for one in reading.others:
         if one.role and one.word.lemma and scorer.can_anchor(one.role, role, one.word.lexeme):
@@ -183,7 +189,8 @@ def _anchors(
     if not anchors:
         is_alone = all(one.word.is_absent for one in reading.others)
         answers.flag(number, "no_event" if is_alone else "no_evidence")
-    return tuple(sorted(anchors))
+        return None
+    return Situation(tuple(sorted(anchors)), tuple(reading.cues), tuple(reading.modifiers))
 
 
 def _person(
@@ -207,14 +214,14 @@ def _person(
 def _put_distribution(
     scorer: Scorer,
     answers: Answers,
-    anchors: Anchors,
+    situation: Situation,
     numbers: list[int],
     lines: list[Line],
     log_probabilities: Floats,
     top: int,
 ) -> None:
-    kb, role = scorer.kb, anchors[0].role
-    first, lemmas = kb.lexicon.span(role.pos).start, kb.lexicon.lemmas
+    kb, pos = scorer.kb, situation.pos
+    first, lemmas = kb.lexicon.span(pos).start, kb.lexicon.lemmas
     expected = None
     if top:
         least = np.partition(log_probabilities, -min(top, len(log_probabilities)))[-top:].min()
@@ -235,14 +242,17 @@ def _put_distribution(
             continue
         own, base = (
             a.item(reading.word.lexeme - first)
-            for a in (log_probabilities, kb.derived(log_base, role.pos))
+            for a in (log_probabilities, kb.derived(log_base, pos))
         )
         answers.columns["event_fit"][number] = prediction.bits(own - base)
         answers.columns["event_surprisal"][number] = prediction.bits(-own)
         if "explain" in answers.columns:
             answers.columns["explain"][number] = {
+                "cues": [lemmas[cue] for cue in (*situation.cues, *situation.modifiers)],
                 "base_rate": float(np.exp(base)),
-                "prototypes": [_explain(scorer, anchor, reading.word.lexeme) for anchor in anchors],
+                "prototypes": [
+                    _explain(scorer, anchor, reading.word.lexeme) for anchor in situation.anchors
+                ],
             }
 
 

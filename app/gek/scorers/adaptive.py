@@ -10,6 +10,7 @@ from gek.model import adaptive
 from gek.model.adaptive import Side
 from gek.model.arrays import Floats, Ints
 from gek.model.network import Weights
+from gek.model.prediction import Sharpness
 from gek.model.roles import DOBJ, HEAD, NSUBJ, Role
 from gek.scorers.scorer import Scorer
 from gek.store.catalogue import Version
@@ -20,7 +21,7 @@ _ANCHORS_AT_ONCE = 256
 
 class AdaptiveScorer(Scorer):
     splits_compounds = True
-    sharpness: ClassVar = {"n": 2.15, "v": 1.97}
+    sharpness: ClassVar = {"n": Sharpness(2.06, 2.13, 5.0), "v": Sharpness(1.96, 0.38)}
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -47,15 +48,26 @@ class AdaptiveScorer(Scorer):
         row = self.kb.term_weights[kind].tolist()
         return {name: weight for name, weight in zip(adaptive.TERMS, row, strict=True) if weight}
 
-    def terms(self, anchor_role: Role, role: Role, anchors: Ints, words: Ints) -> dict[str, Floats]:
+    def terms(
+        self,
+        anchor_role: Role,
+        role: Role,
+        anchors: Ints,
+        words: Ints,
+        whole_class: Role | None = None,
+    ) -> dict[str, Floats]:
         """A verb's fillers are of one kind, and another participant's are of one scene.
 
-        Anchors and words are pairs, or else a column and a row, for each with each.
+        Anchors and words are pairs, or else a column and a row, for each with each. Then the
+        role `whole_class` has every word of its class.
         """
         kb, slots = self.kb, self.kb.slots(anchor_role, role)
         scenes, weights = self._spaces("scene"), self.weights(anchor_role, role)
         spaces = self._spaces("dense") if anchor_role == HEAD else scenes
-        sides = (Side(anchors, kb.derived(_mix, anchor_role)), Side(words, kb.derived(_mix, role)))
+        sides = [
+            Side(own, kb.derived(_mix, r), np.float32 if r is whole_class else np.float64)
+            for own, r in ((anchors, anchor_role), (words, role))
+        ]
         terms = {
             "network": adaptive.association(kb.network, *sides),
             "prototype": adaptive.prototype_cosine(spaces, slots, anchors, words, self.k),
@@ -89,10 +101,10 @@ class AdaptiveScorer(Scorer):
         for start in range(0, len(anchors), _ANCHORS_AT_ONCE):
             own = anchors[start : start + _ANCHORS_AT_ONCE]
             if role == HEAD:
-                terms = self.terms(HEAD, anchor_role, words[:, None], own[None, :])
+                terms = self.terms(HEAD, anchor_role, words[:, None], own[None, :], HEAD)
                 yield from adaptive.evidence(terms, self.weights(HEAD, anchor_role)).T
             else:
-                terms = self.terms(anchor_role, role, own[:, None], words[None, :])
+                terms = self.terms(anchor_role, role, own[:, None], words[None, :], role)
                 yield from adaptive.evidence(terms, self.weights(anchor_role, role))
 
     def can_anchor(self, anchor_role: Role, role: Role, anchor: int) -> bool:

@@ -6,6 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from gek.model.arrays import Floats, Ints
+from gek.model.prediction import Sharpness
 from gek.model.roles import HEAD, Role
 from gek.model.vectors import thematic_fit
 from gek.scorers.scorer import Scorer
@@ -15,7 +16,7 @@ _LEAST_FIT = 0.01
 
 
 class PaperScorer(Scorer):
-    sharpness: ClassVar = {"n": 1.12, "v": 1.15}
+    sharpness: ClassVar = {"n": Sharpness(1.12), "v": Sharpness(1.15)}
 
     def fits(self, anchor_role: Role, role: Role, anchors: Ints, words: Ints) -> Floats:
         space, slots = self.kb.space(role.pos), self.kb.slots(anchor_role, role)

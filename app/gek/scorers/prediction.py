@@ -1,7 +1,7 @@
 """How probable a word is in its role, given the participants before it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from typing import NamedTuple
 
 import numpy as np
@@ -25,8 +25,17 @@ class Anchor(NamedTuple):
     lexeme: int
 
 
-#: The anchors of one word, in order.
-Anchors = tuple[Anchor, ...]
+class Situation(NamedTuple):
+    """All that a word is predicted from."""
+
+    anchors: tuple[Anchor, ...]
+    #: The lexemes of the sentence's other nouns and verbs, and of those that modify the word.
+    cues: tuple[int, ...] = ()
+    modifiers: tuple[int, ...] = ()
+
+    @property
+    def pos(self) -> str:
+        return self.anchors[0].role.pos
 
 
 def log_base(kb: KnowledgeBase, pos: str) -> Floats:
@@ -36,33 +45,55 @@ def log_base(kb: KnowledgeBase, pos: str) -> Floats:
     return np.asarray(np.log(tokens / tokens.sum()))
 
 
-def summed_evidence(
-    scorer: Scorer, events: Sequence[Anchors]
-) -> Iterator[tuple[list[int], Floats]]:
-    """Some of the events, all of one class, with a row of evidence for each; then some more."""
-    order = sorted(range(len(events)), key=lambda i: [anchor[:2] for anchor in events[i]][::-1])
-    n_words = len(scorer.kb.lexicon.span(events[0][0].role.pos))
-    size = max(1, _CELLS_AT_ONCE // n_words)
+def evidence(
+    scorer: Scorer, situations: Sequence[Situation]
+) -> Iterator[tuple[list[int], list[Floats]]]:
+    """Some of the situations, all of one class, with their evidence of each kind; then some more."""
+    kb, pos = scorer.kb, situations[0].pos
+    order = sorted(
+        range(len(situations)), key=lambda i: [a[:2] for a in situations[i].anchors][::-1]
+    )
+    span, n_kinds = kb.lexicon.span(pos), np.count_nonzero(scorer.sharpness[pos])
+    vectors = kb.dense("scene") if n_kinds > 1 else np.empty(0, np.float32)
+    scenes = vectors[span.start : span.stop].astype(np.float64)
+    size = max(1, _CELLS_AT_ONCE // len(span))
     for block in (order[start : start + size] for start in range(0, len(order), size)):
-        rows: dict[tuple[Role, Role], dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
-        for row, i in enumerate(block):
-            for anchor_role, role, lexeme in events[i]:
-                rows[anchor_role, role][lexeme].append(row)
-        total = np.zeros((len(block), n_words))
-        for roles, by_anchor in sorted(rows.items()):
-            each = scorer.evidence(*roles, np.array(list(by_anchor)))
-            for own, evidence in zip(by_anchor.values(), each, strict=True):
-                total[own] += evidence
+        total = _of_participants(scorer, [situations[i] for i in block], len(span))
         for start in range(0, len(block), _ROWS_AT_ONCE):
-            yield block[start : start + _ROWS_AT_ONCE], total[start : start + _ROWS_AT_ONCE]
+            numbers = block[start : start + _ROWS_AT_ONCE]
+            anchors, *cues = zip(*(situations[i] for i in numbers), strict=True)
+            kinds = [prediction.pooled(total[start : start + _ROWS_AT_ONCE], _sizes(anchors))]
+            for lists in cues[: n_kinds - 1]:
+                sums = [vectors[list(one)].sum(axis=0, dtype=np.float64) for one in lists]
+                kinds.append(prediction.pooled(np.array(sums), _sizes(lists)) @ scenes.T)
+            yield numbers, kinds
 
 
-def distributions(scorer: Scorer, events: Sequence[Anchors]) -> Iterator[tuple[Anchors, Floats]]:
-    """Each event with the log probability, in nats, of every word of the class that it opens."""
+def _sizes(lists: Sequence[Sized]) -> Ints:
+    return np.array(list(map(len, lists)))
+
+
+def _of_participants(scorer: Scorer, situations: Sequence[Situation], n_words: int) -> Floats:
+    """Each anchor is scored once, together with the others of its roles."""
+    rows: dict[tuple[Role, Role], dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for row, situation in enumerate(situations):
+        for anchor_role, role, lexeme in situation.anchors:
+            rows[anchor_role, role][lexeme].append(row)
+    total = np.zeros((len(situations), n_words))
+    for roles, by_anchor in sorted(rows.items()):
+        each = scorer.evidence(*roles, np.array(list(by_anchor)))
+        for own, values in zip(by_anchor.values(), each, strict=True):
+            total[own] += values
+    return total
+
+
+def distributions(
+    scorer: Scorer, situations: Sequence[Situation]
+) -> Iterator[tuple[Situation, Floats]]:
+    """Each situation with the log probability, in nats, of every word of the class that it opens."""
     for pos in "nv":
-        if own := [event for event in events if event[0].role.pos == pos]:
-            base, sharpness = scorer.kb.derived(log_base, pos), scorer.sharpness[pos]
-            for numbers, evidence in summed_evidence(scorer, own):
-                n: Ints = np.array([len(own[i]) for i in numbers])
-                rows = prediction.log_probabilities(base, evidence, n, sharpness)
+        if own := [situation for situation in situations if situation.pos == pos]:
+            base = scorer.kb.derived(log_base, pos)
+            for numbers, kinds in evidence(scorer, own):
+                rows = prediction.log_probabilities(base, kinds, scorer.sharpness[pos])
                 yield from zip((own[i] for i in numbers), rows, strict=True)

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from gek.model.arrays import Floats, Ints
+from gek.model.prediction import Sharpness
 from gek.model.roles import Role
 from gek.store.catalogue import Version
 from gek.store.knowledge import KnowledgeBase
@@ -22,8 +23,8 @@ class Scorer(ABC):
     #: Whether the head of an unknown compound may stand in for it.
     splits_compounds: ClassVar[bool] = False
 
-    #: By class, how much `evidence` moves a word's probability: fitted by benchmarks/sharpness.py.
-    sharpness: ClassVar[Mapping[str, float]]
+    #: By class, how much evidence moves a word's probability: fitted by benchmarks/sharpness.py.
+    sharpness: ClassVar[Mapping[str, Sharpness]]
 
     def __post_init__(self) -> None:
         self.kb.require_events()

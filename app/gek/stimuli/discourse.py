@@ -19,7 +19,7 @@ from gek_loaders.tree import Rel
 
 #: A pronoun's noun is sought in its own sentence and so many before it.
 _SENTENCES_BACK = 3
-#: The ranges of a noun's cosine with people in which it is such a thing: surely, and perhaps.
+#: The ranges of a noun's cosine with people in which it is such a thing: surely, and if a subject.
 _KINDS = {"person": ((0.3, 1), (0, 1)), "thing": ((-1, 0.35), (-1, 0.5))}
 
 
@@ -53,9 +53,9 @@ class Discourse:
         mentions = list(self._mentions(history[-1], at, event))
         for sentence in history[-2 : -2 - _SENTENCES_BACK : -1]:
             mentions += self._mentions(sentence, len(sentence.tokens), {})
-        for bounds in _KINDS.get(kind, [(-1, 1)]):
+        for is_doubtful, bounds in enumerate(_KINDS.get(kind, [(-1, 1)])):
             for mention in mentions:
-                if self._agrees(mention, kind, bounds):
+                if self._agrees(mention, kind, bounds) and (mention.is_subject or not is_doubtful):
                     return mention.word if mention.word.lemma else None
         return None
 

@@ -41,6 +41,9 @@ class Reading:
     event_number: int = 1
     #: The lexemes of the nouns and verbs before it.
     earlier: list[int] = field(default_factory=list)
+    #: Those of its own sentence that are not of its event: the nouns of its compound, and the rest.
+    modifiers: list[int] = field(default_factory=list)
+    cues: list[int] = field(default_factory=list)
     #: Statuses, each with its note.
     flags: list[tuple[str, str]] = field(default_factory=list)
 
@@ -74,8 +77,9 @@ class PassageReader:
         language = self._language
         if not any(map(str.isalpha, form)) or form in language.articles | language.pronouns:
             return False
+        may_be_mistagged = form.endswith(("ed", "ing")) and lexicon.share(form, "adjective") > 0.5
         is_common = sum(one.tokens for one in lexicon.analyses(form)) >= _COMMON
-        return not is_common or lexicon.share(form, "noun", "verb") >= _SELDOM
+        return not is_common or lexicon.share(form, "noun", "verb") >= _SELDOM or may_be_mistagged
 
     def read(self, points: Sequence[Point], checks: bool = False) -> list[Reading]:
         """`checks` flags each reading that the rest of its sentence overturns."""
@@ -137,7 +141,11 @@ class PassageReader:
         form = spelling(text[position])
         has_clause = any(sentence.tokens[e["head"]].head is None for e in sentence.events)
         least = 0.9 if has_clause else 0.5
-        return not is_verb and position > 0 and self._reader.lexicon.share(form, "verb") > least
+        language = self._language
+        before_nouns = language.articles | language.possessives | language.noun_phrase_ends
+        before_nouns -= {language.infinitive_marker, *language.relative_pronouns}
+        may_be = position > 0 and text[position - 1].lower() not in before_nouns
+        return not is_verb and may_be and self._reader.lexicon.share(form, "verb") > least
 
     def place(self, sentence: "Sentence", position: int) -> "tuple[int, Place | None] | None":
         """The token of a word that matters, and its place in an event."""
@@ -161,7 +169,7 @@ class PassageReader:
             lexeme
             for one in history
             for own, lexeme in self._lexemes_of(one)
-            if one is not sentence or own < position - start
+            if one is not sentence or one.tokens[own].position < position - start
         ]
         role = Role((place.role,)) if place else None
         if (pos := role.pos if role else POS.get(token.word_class)) in ("n", "v"):
@@ -184,6 +192,12 @@ class PassageReader:
         for outer in sentence.events:
             if outer.get("xcomp") == at and outer["head"] < at:
                 reading.governor = word_of(reader, sentence.tokens[outer["head"]], "v")
+        held_lexemes = {one.word.lexeme for one in reading.others}
+        for other, lexeme in self._lexemes_of(sentence):
+            own = sentence.tokens[other]
+            if own.position < token.position and lexeme not in held_lexemes:
+                is_modifier = own.head == at and role != HEAD
+                (reading.modifiers if is_modifier else reading.cues).append(lexeme)
         if place.instead_of is not None:
             note = f"it takes the role of {sentence.tokens[place.instead_of].form!r}"
             reading.flags.append(("approximated", note))
@@ -194,14 +208,14 @@ class PassageReader:
         return reading
 
     def _lexemes_of(self, sentence: "Sentence") -> list[tuple[int, int]]:
-        """The position and lexeme of each known noun and verb."""
+        """The token and lexeme of each known noun and verb."""
         if id(sentence) not in self._lexemes:
-            tokens = [
-                t for t in sentence.tokens if t.word_class in (WordClass.NOUN, WordClass.VERB)
-            ]
-            words = (word_of(self._reader, token, POS[token.word_class]) for token in tokens)
-            found = [(t.position, w.lexeme) for t, w in zip(tokens, words, strict=True) if w.lemma]
-            self._lexemes[id(sentence)] = found
+            words = (
+                (at, word_of(self._reader, token, POS[token.word_class]))
+                for at, token in enumerate(sentence.tokens)
+                if token.word_class in (WordClass.NOUN, WordClass.VERB)
+            )
+            self._lexemes[id(sentence)] = [(at, word.lexeme) for at, word in words if word.lemma]
         return self._lexemes[id(sentence)]
 
     def _check(self, passage: Passage, position: int, prefix: "Sentence", reading: Reading) -> None:

@@ -79,11 +79,14 @@ def word_of(reader: WordReader, token: "Token", pos: str) -> Word:
     if token.word_class == WordClass.AUXILIARY or token.lemma == reader.language.copula:
         return Word("empty")
     if POS.get(token.word_class) != pos:
-        least = {"name": 0.5, "pronoun": 1}.get(kind, _ENOUGH_SHARE)
-        if lexicon.share(token.form, CLASS_OF[pos]) <= least:
+        # A name with no capital, and a participle that is mostly an adjective, are the tagger's.
+        is_meant = kind == "name" and not token.has_capital
+        is_meant |= pos == "v" and token.form.endswith(("ed", "ing"))
+        least = {"name": 0.5, "pronoun": 1}.get(kind, _ENOUGH_SHARE) if pos == "n" else 1
+        if not is_meant and lexicon.share(token.form, CLASS_OF[pos]) <= least:
             if kind in ("name", "pronoun"):
                 return Word(kind, f"{token.form!r} is a {kind}")
-            return Word("empty", f"the parser did not read {token.form!r} as a {CLASS_OF[pos]}")
+            return Word("empty", f"the parser did not read {token.form!r} as a noun" * (pos == "n"))
     analyses = [one for one in lexicon.analyses(token.form) if one.word_class == CLASS_OF[pos]]
     least = STRAY_SHARE * sum(one.tokens for one in analyses)
     lexemes = [one.lexeme for one in analyses if one.lexeme != NO_LEXEME and one.tokens >= least]
@@ -92,9 +95,14 @@ def word_of(reader: WordReader, token: "Token", pos: str) -> Word:
         lexemes = [lexeme for lexeme in lexemes if lexeme != own] or lexemes
     if lexemes:
         return reader.word(own if own in lexemes else lexemes[0])
+    if own != NO_LEXEME:
+        return reader.word(own)
     by_lemma = reader.read(f"{token.lemma}-{pos}", pos)
-    by_form = by_lemma if by_lemma.status == "ok" else reader.read(token.form, pos)
-    return by_form if by_form.status == "ok" or (by_form.lemma and not by_lemma.lemma) else by_lemma
+    if listed := reader.by_dictionary(token.form, pos):
+        return listed
+    if POS.get(token.word_class) != pos and pos == "v":
+        return Word("empty")
+    return by_lemma._replace(note=by_lemma.note.replace(f"-{pos}'", "'", 1))
 
 
 def describe(event: Mapping[str, str]) -> str:

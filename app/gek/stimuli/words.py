@@ -14,7 +14,7 @@ from gek.stimuli.spelling import near_spellings
 from gek.store.knowledge import KnowledgeBase
 from gek.store.lexicon import CLASS_OF, EVENT_CLASSES, NO_LEXEME, Analysis
 from gek.tables.numbers import is_placeholder
-from gek_loaders.languages import fold
+from gek_loaders.languages import LANGUAGES, fold
 from gek_loaders.tags import pos_named
 
 #: So many inflected tokens show a verb of its own, unless they are a tiny share of the form's.
@@ -161,7 +161,7 @@ class WordReader:
             if itself == NO_LEXEME or not text.endswith(ending):
                 word = self.word(analyses[0].lexeme) if analyses else None
                 if word is None or word.lemma == "".join(reversed(text.split())):  # schlossen ab
-                    word = self._by_dictionary(text) or word
+                    word = self.by_dictionary(text, "v") or word
                 return word or (self.word(itself) if itself != NO_LEXEME else None)
         if itself != NO_LEXEME and (mode == "lemmas" or not analyses):
             return self.word(itself)
@@ -177,12 +177,12 @@ class WordReader:
             )
         return self.word(analyses[0].lexeme)
 
-    def _by_dictionary(self, text: str) -> Word | None:
-        """The verb of a form that the corpus cannot explain: `schloss ab` is abschließen."""
+    def by_dictionary(self, text: str, pos: str) -> Word | None:
+        """The lexeme of a form that the corpus cannot explain: `schloss ab` is abschließen."""
         import simplemma
 
         verb, *particles = text.split() or [""]
-        if len(particles) > 1 or not verb:
+        if len(particles) > 1 or not verb or self.language.code not in LANGUAGES:
             return None
         particle, code = "".join(particles), self.language.code
         lemmas = (
@@ -190,9 +190,9 @@ class WordReader:
             particle + simplemma.lemmatize(verb, code),
         )
         lexemes = (
-            self.lexicon.find(lemma, "v")
+            self.lexicon.find(fold(lemma), pos)
             for lemma in lemmas
-            if lemma.endswith(self.language.infinitive_ending)
+            if pos != "v" or lemma.endswith(self.language.infinitive_ending)
         )
         return next((self.word(lexeme) for lexeme in lexemes if lexeme != NO_LEXEME), None)
 
