@@ -5,11 +5,10 @@ COPY app /src/app
 COPY loaders /src/loaders
 COPY migrations /src/migrations
 RUN python -m venv /opt/gek \
- && /opt/gek/bin/pip install --no-cache-dir -c /src/constraints.txt "/src[text,vectors]" \
+ && /opt/gek/bin/pip install --no-cache-dir uv \
+ && /opt/gek/bin/uv pip install --no-cache --compile-bytecode --python /opt/gek --torch-backend cpu \
+    -c /src/constraints.txt "/src[text,vectors]" \
  && rm -r /src
-# For sentences. Build with --build-arg SPACY_PIPELINES="" to do without.
-ARG SPACY_PIPELINES="en_core_web_sm de_core_news_sm"
-RUN for name in $SPACY_PIPELINES; do /opt/gek/bin/python -m spacy download "$name" || exit 1; done
 RUN useradd --uid 10001 --create-home gek && install -d -o gek -m 700 /data
 
 USER gek

@@ -1,5 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install -q --python $(BIN)/python --compile-bytecode -c constraints.txt
+# On Linux, the usual torch brings gigabytes of CUDA. uv does not read pip's settings by itself.
+CPU_TORCH := $(if $(PIP_FIND_LINKS),--find-links "$(PIP_FIND_LINKS)",--torch-backend cpu)
 
 .PHONY: serve test test-all lint bench stress faults starter lock
 
@@ -46,10 +49,9 @@ $(BIN)/uv:
 	$(BIN)/python -m pip install -q --disable-pip-version-check uv
 
 .venv/run: pyproject.toml constraints.txt | $(BIN)/uv
-	$(BIN)/uv pip install -q --python $(BIN)/python --compile-bytecode -c constraints.txt -e .
+	$(INSTALL) $(CPU_TORCH) -e ".[text]" || $(INSTALL) -e ".[text]"
 	touch $@
 
 .venv/dev: .venv/run
-	$(BIN)/uv pip install -q --python $(BIN)/python --compile-bytecode -c constraints.txt -e ".[dev]"
-	$(BIN)/python tests/install_pipelines.py
+	$(INSTALL) -e ".[dev]"
 	touch $@

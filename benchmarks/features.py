@@ -23,13 +23,15 @@ from benchmarks.harness import (
 )
 from benchmarks.loading import text_of
 from benchmarks.queries import Words
+from gek.progress import Progress
+from gek.stimuli.pipelines import best_pipeline, fast_pipeline, provide
 from gek.tables.table import Table
 from gek.tables.write import write_table
 from gek_loaders import text as spacy_text
 
 _STOCK_SPACY = """
 import sys, spacy
-nlp = spacy.load("en_core_web_sm")
+nlp = spacy.load(sys.argv[3])
 sum(len(doc) for doc in nlp.pipe(open(sys.argv[1]).read().splitlines(), n_process=int(sys.argv[2])))
 """
 
@@ -130,8 +132,11 @@ def text(folder: Path) -> None:
         " ".join(line.split("\t")[1] for line in block.split("\n")) for block in blocks[:24_000]
     ]
     (path := folder / "raw.txt").write_text("\n".join(sentences))
+    small, best = (provide(pick("en"), Progress()) for pick in (fast_pipeline, best_pipeline))
     ours = gek("parse", path, "-o", folder / "parsed", "--by-line").seconds
-    stock, two = (command(sys.executable, "-c", _STOCK_SPACY, path, n).seconds for n in (1, 2))
+    stock, two = (
+        command(sys.executable, "-c", _STOCK_SPACY, path, n, small).seconds for n in (1, 2)
+    )
     against = (
         f"{stock / ours:.1f}x as fast as stock spaCy; {two / ours:.1f}x with its `n_process=2`"
     )
@@ -145,7 +150,7 @@ def text(folder: Path) -> None:
     prefixes = {
         " ".join(words[: n + 1]) for words in map(str.split, stimuli) for n in range(len(words))
     }
-    pipeline = spacy_text.load_pipeline("en_core_web_sm")
+    pipeline = spacy_text.load_pipeline(best)
     parsing = timed(lambda: list(pipeline.pipe(sorted(prefixes, key=len), batch_size=128)))
     rows = [{"sentence": sentence} for sentence in stimuli]
     with serving("starter") as (client, _):

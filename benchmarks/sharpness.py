@@ -18,7 +18,7 @@ from gek_loaders.tags import POS, filler_class
 from gek_loaders.tokens import read_tokens
 from gek_loaders.words import read_words
 
-PER_CLASS = 2_000
+PER_CLASS = 1_500
 
 
 def held_out(scorer, file):

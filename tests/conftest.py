@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -50,6 +51,12 @@ def run(*arguments, stdin=None, env=None, ok=True, **options):
     return result
 
 
+def share_pipelines(data_dir):
+    """Parsers are fetched once for all runs, into this environment."""
+    (kept := Path(sys.prefix, "pipelines")).mkdir(exist_ok=True)
+    (data_dir / "pipelines").symlink_to(kept)
+
+
 def new_data_dir():
     """A folder that the server's user can reach, which pytest's own are not under root."""
     return Path(tempfile.mkdtemp(prefix="gek-test-", dir="/tmp"))
@@ -61,6 +68,7 @@ def database():
         del os.environ[name]
     os.environ["GEK_DATA_DIR"] = str(folder := new_data_dir())
     settings.cache_clear()
+    share_pipelines(folder)
     database = Database(settings())
     database.read("SELECT 1")
     yield database

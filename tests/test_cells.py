@@ -77,6 +77,11 @@ CELLS = {
         "sentence": SENTENCE,
         "context": st.sampled_from(["", "location=kitchen", "The author wrote the book."]),
     },
+    "predictors": {
+        "sentence": SENTENCE,
+        "target": st.sampled_from(["", "chef", "book", "3"]),
+        "context": st.sampled_from(["", "location=kitchen", "The author wrote the book."]),
+    },
     "suggest": {"verb": VERB, "role": ROLE},
     "polarity": {"word": RATED},
     "shift": {"base": RATED, "derived": RATED},

@@ -6,6 +6,8 @@ from itertools import permutations
 
 import pytest
 
+from gek.progress import Progress
+from gek.stimuli.pipelines import provide
 from gek_loaders.parse_files import Parsing
 from tests.conftest import run
 from tests.reference import CORE, is_tied
@@ -77,11 +79,11 @@ def test_the_last_step_of_a_triple_is_its_semcomp(comprehend, client):
         {"sentence": "The chef cooked the meal."},
         {"words": "agent=chef head=cook patient=meal"},
     ):
-        *_, before, last = comprehend(**given)
+        verb, last = (step for step in comprehend(**given) if step["semcomp"])
         assert [last[name] for name in ("theta", "sigma", "semcomp")] == [
             triple[name] for name in ("theta", "sigma", "semcomp")
         ]
-        assert last["delta_semcomp"] == last["semcomp"] - before["semcomp"]
+        assert last["delta_semcomp"] == last["semcomp"] - verb["semcomp"]
 
 
 @pytest.mark.parametrize("roles", ["prefix", "free"])
@@ -128,6 +130,21 @@ def test_several_verbs_give_numbered_events(comprehend):
     assert steps[-1]["event"] == {"head": "chase", "nsubj": "boy", "dobj": "dog"}
 
 
+def test_only_a_participant_has_a_score(comprehend):
+    steps = comprehend(sentence="The chef / quickly cut the *onion* with a knife .")
+    assert [step["word"] for step in steps if step["scw"]] == ["cut", "onion", "knife"]
+    assert {step["status"] for step in steps if not step["scw"]} == {"no_event"}
+    assert steps[-2]["event"] == steps[-1]["event"] and steps[-1]["position"] == 10
+
+
+def test_a_context_sentence_is_carried_into_the_next_event(comprehend):
+    context = "The mechanic stood in the garage."
+    expected = {"head": "check", "nsubj": "mechanic", "dobj": "engine", "prep:in": "garage"}
+    assert comprehend(context=context, sentence="He checked the engine.")[-1]["event"] == expected
+    assert comprehend(context=context, words="verb=check patient=engine")[-1]["event"] == expected
+    assert comprehend(context="What a day!", sentence="Dogs bark.")[-1]["scw"]
+
+
 def test_a_context_unifies_or_clashes(comprehend):
     context = {"agent": "mechanic", "patient": "engine"}
     step = comprehend(words="agent=mechanic head=check", context=context)[-1]
@@ -154,9 +171,9 @@ def test_a_sentence_shows_its_event_and_columns_override_it(client, starter):
 
 
 def test_without_spacy_the_error_gives_the_install_command(client, small, monkeypatch, limit):
-    limit("spacy_pipeline", "xx_absent")
+    limit("spacy_pipeline", "xx_core_news_xs")
     detail = client.post(f"/semcomp?kb={small}", json={"sentence": "Dogs bark."}).json()["detail"]
-    assert "python -m spacy download xx_absent" in detail
+    assert "python -m spacy download xx_core_news_xs" in detail
     monkeypatch.setitem(sys.modules, "spacy", None)
     detail = client.post(f"/semcomp?kb={small}", json={"sentence": "Dogs bark."}).json()["detail"]
     assert 'pip install ".[text]"' in detail
@@ -182,7 +199,7 @@ def test_suggestions_are_matched_unique_and_repeatable(client, starter):
     assert "log10 frequency: typical" in suggest(1).headers["gek-notice"]
 
 
-def test_an_interrupted_parse_goes_on_from_its_finished_blocks(tmp_path):
+def test_an_interrupted_parse_goes_on_from_its_finished_blocks(database, tmp_path):
     (text := tmp_path / "a.txt").write_text(
         "".join(f"The chef cut {n} pies.\n" for n in range(2600))
     )
@@ -196,7 +213,9 @@ def test_an_interrupted_parse_goes_on_from_its_finished_blocks(tmp_path):
                 raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        Parsing(output := tmp_path / "out", "en_core_web_sm", 1, advance=Watching()).run([text])
+        Parsing(
+            output := tmp_path / "out", provide("en_core_web_sm", Progress()), 1, advance=Watching()
+        ).run([text])
     finished = list((output / ".parts").iterdir())
     assert len(finished) == 5 and not (output / "a.conllu").exists()
     for block in finished:  # A block that was parsed again would lose this mark.

@@ -138,3 +138,14 @@ def test_every_validator_case_loads_or_is_refused_by_line():
         "nan-id",
         "word-id-sequence",
     } <= refused
+
+
+def test_each_faulty_sentence_gives_an_event_that_holds_the_expected_one(client, starter):
+    table = (SHARED / "faults/sentences.tsv").read_bytes()
+    words, wholes = (
+        client.post(f"/{q}?format=json", content=table).json() for q in ("predictors", "semcomp")
+    )
+    for word, whole in zip(words, wholes, strict=True):
+        expected = set(word["expected"].split())
+        assert expected <= {f"{role}={lemma}" for role, lemma in word["event"].items()}
+        assert expected <= set(whole["event_read"].split())

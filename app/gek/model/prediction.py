@@ -12,7 +12,8 @@ from gek.model.arrays import Floats, Ints
 class Sharpness(NamedTuple):
     """The weight of each kind of evidence, for one word class."""
 
-    participants: float
+    verb: float
+    nouns: float
     #: The sentence's other nouns and verbs, and the nouns before a compound's head.
     cues: float = 0
     modifiers: float = 0
@@ -28,7 +29,7 @@ def log_probabilities(log_base: Floats, evidence: Sequence[Floats], weights: Sha
 
     P(word | event, role) is in proportion to P(word) exp(the weighted evidence).
 
-    >>> np.exp(log_probabilities(np.log([0.5, 0.5]), [np.log([[3.0, 1.0]])], Sharpness(1)))
+    >>> np.exp(log_probabilities(np.log([0.5, 0.5]), [np.log([[3.0, 1.0]])], Sharpness(1, 0)))
     array([[0.75, 0.25]])
     """
     logits = np.asarray(sum(map(np.multiply, evidence, weights)))

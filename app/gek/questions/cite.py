@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from gek.requests.questions import Cite
 from gek.scorers.models import MODELS
+from gek.stimuli.pipelines import best_pipeline
 from gek.store.catalogue import Version
 from gek.store.knowledge import KnowledgeBase
 from gek_loaders.languages import language_of
@@ -65,6 +66,10 @@ def citation(version: Version, models: Sequence[str], k: int) -> str:
         f"follows: {'; '.join(departures)}. On any machine, {version.pin} names these counts."
     )
     paragraph += "".join(MODELS[model].method(version) for model in models)
+    paragraph += (
+        f" Any sentences were parsed with spaCy's {best_pipeline(options['lang'])}, whose version "
+        "the results give."
+    )
     escaped = version.pin.replace("_", r"\_")
     software = (
         f"@misc{{gek-{re.sub(r'[^A-Za-z0-9]+', '-', str(version))},\n"

@@ -21,7 +21,7 @@ _ANCHORS_AT_ONCE = 256
 
 class AdaptiveScorer(Scorer):
     splits_compounds = True
-    sharpness: ClassVar = {"n": Sharpness(2.06, 2.13, 5.0), "v": Sharpness(1.96, 0.38)}
+    sharpness: ClassVar = {"n": Sharpness(2.16, 0.96, 2.55, 5.01), "v": Sharpness(1.23, 2.07, 0.82)}
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -16,7 +16,7 @@ _LEAST_FIT = 0.01
 
 
 class PaperScorer(Scorer):
-    sharpness: ClassVar = {"n": Sharpness(1.12), "v": Sharpness(1.15)}
+    sharpness: ClassVar = {"n": Sharpness(1.2, 0.31), "v": Sharpness(0.95, 1.09)}
 
     def fits(self, anchor_role: Role, role: Role, anchors: Ints, words: Ints) -> Floats:
         space, slots = self.kb.space(role.pos), self.kb.slots(anchor_role, role)

@@ -8,12 +8,12 @@ import numpy as np
 
 from gek.model import prediction
 from gek.model.arrays import Floats, Ints
-from gek.model.roles import Role
+from gek.model.roles import HEAD, Role
 from gek.scorers.scorer import Scorer
 from gek.store.knowledge import KnowledgeBase
 
 #: So many cells of evidence are held at once.
-_CELLS_AT_ONCE = 24_000_000
+_CELLS_AT_ONCE = 16_000_000
 _ROWS_AT_ONCE = 128
 
 
@@ -54,16 +54,18 @@ def evidence(
         range(len(situations)), key=lambda i: [a[:2] for a in situations[i].anchors][::-1]
     )
     span, n_kinds = kb.lexicon.span(pos), np.count_nonzero(scorer.sharpness[pos])
-    vectors = kb.dense("scene") if n_kinds > 1 else np.empty(0, np.float32)
+    vectors = kb.dense("scene") if n_kinds > 2 else np.empty(0, np.float32)
     scenes = vectors[span.start : span.stop].astype(np.float64)
     size = max(1, _CELLS_AT_ONCE // len(span))
     for block in (order[start : start + size] for start in range(0, len(order), size)):
-        total = _of_participants(scorer, [situations[i] for i in block], len(span))
-        for start in range(0, len(block), _ROWS_AT_ONCE):
-            numbers = block[start : start + _ROWS_AT_ONCE]
-            anchors, *cues = zip(*(situations[i] for i in numbers), strict=True)
-            kinds = [prediction.pooled(total[start : start + _ROWS_AT_ONCE], _sizes(anchors))]
-            for lists in cues[: n_kinds - 1]:
+        by_verb = [[a for a in situations[i].anchors if a.anchor_role == HEAD] for i in block]
+        by_noun = [[a for a in situations[i].anchors if a.anchor_role != HEAD] for i in block]
+        totals = [(_of_participants(scorer, one, span), one) for one in (by_verb, by_noun)]
+        for at in (slice(n, n + _ROWS_AT_ONCE) for n in range(0, len(block), _ROWS_AT_ONCE)):
+            numbers = block[at]
+            _, *cues = zip(*(situations[i] for i in numbers), strict=True)
+            kinds = [prediction.pooled(total[at], _sizes(one[at])) for total, one in totals]
+            for lists in cues[: n_kinds - len(totals)]:
                 sums = [vectors[list(one)].sum(axis=0, dtype=np.float64) for one in lists]
                 kinds.append(prediction.pooled(np.array(sums), _sizes(lists)) @ scenes.T)
             yield numbers, kinds
@@ -73,16 +75,18 @@ def _sizes(lists: Sequence[Sized]) -> Ints:
     return np.array(list(map(len, lists)))
 
 
-def _of_participants(scorer: Scorer, situations: Sequence[Situation], n_words: int) -> Floats:
+def _of_participants(scorer: Scorer, anchors: list[list[Anchor]], span: range) -> Floats:
     """Each anchor is scored once, together with the others of its roles."""
     rows: dict[tuple[Role, Role], dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for row, situation in enumerate(situations):
-        for anchor_role, role, lexeme in situation.anchors:
+    for row, its in enumerate(anchors):
+        for anchor_role, role, lexeme in its:
             rows[anchor_role, role][lexeme].append(row)
-    total = np.zeros((len(situations), n_words))
+    total = np.zeros((len(anchors), len(span)))
     for roles, by_anchor in sorted(rows.items()):
         each = scorer.evidence(*roles, np.array(list(by_anchor)))
-        for own, values in zip(by_anchor.values(), each, strict=True):
+        for (anchor, own), values in zip(by_anchor.items(), each, strict=True):
+            if anchor in span:  # That a word is like itself says nothing of the event.
+                values[anchor - span.start] = values.mean()
             total[own] += values
     return total
 

@@ -73,8 +73,10 @@ def read_items(language: Language, fields: Fields, rows: Sequence[int]) -> dict[
     cells = {name: fields.get(name, blank) for name in columns} | dict(fields)
     is_by_word = any(cells["word"]) and not any(cells["sentence"])
     if is_by_word:
-        return dict(_word_rows(language, cells, rows))
-    items, passages = {}, {}  # type: ignore[var-annotated]
+        found = dict(_word_rows(language, cells, rows))
+        return {row: found[row] for row in rows}
+    items: dict[int, Item] = {}
+    passages: dict[Hashable, Passage] = {}
     for row in rows:
         try:
             items[row] = _sentence_row(language, {n: c[row] for n, c in cells.items()}, passages)
