@@ -23,7 +23,6 @@ from benchmarks.harness import (
 )
 from benchmarks.loading import text_of
 from benchmarks.queries import Words
-from gek.progress import Progress
 from gek.stimuli.pipelines import best_pipeline, fast_pipeline, provide
 from gek.tables.table import Table
 from gek.tables.write import write_table
@@ -132,7 +131,7 @@ def text(folder: Path) -> None:
         " ".join(line.split("\t")[1] for line in block.split("\n")) for block in blocks[:24_000]
     ]
     (path := folder / "raw.txt").write_text("\n".join(sentences))
-    small, best = (provide(pick("en"), Progress()) for pick in (fast_pipeline, best_pipeline))
+    small, best = (provide(pick("en")) for pick in (fast_pipeline, best_pipeline))
     ours = gek("parse", path, "-o", folder / "parsed", "--by-line").seconds
     stock, two = (
         command(sys.executable, "-c", _STOCK_SPACY, path, n, small).seconds for n in (1, 2)

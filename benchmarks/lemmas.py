@@ -3,7 +3,6 @@
 from collections import Counter
 
 from benchmarks.harness import SHARED, report
-from gek.progress import Progress
 from gek.stimuli.pipelines import fast_pipeline, provide
 from gek_loaders import text
 from gek_loaders.annotation import Overrides, recognise
@@ -33,7 +32,7 @@ def parsed(sentences, lang):
     """spaCy's reading of the treebank's own tokens, so that each has its gold lemma."""
     from spacy.tokens import Doc
 
-    pipeline = text.load_pipeline(provide(fast_pipeline(lang), Progress()))
+    pipeline = text.load_pipeline(provide(fast_pipeline(lang)))
     documents = (Doc(pipeline.vocab, [row[1] for row in rows]) for rows in sentences)
     return "".join(map(text.to_conllu, pipeline.pipe(documents)))
 

@@ -62,7 +62,6 @@ def lists(folder):
         "kutas_1993_sentences.stims",
         "warren2015.tsv",
         "pylkkanen2007_sentences.tsv",
-        "peelle2020_cloze.tsv",
     )
     for name in ("ito_2016.stims", "kim_2005.stims", "michaelov2024.tsv", *others, *MEASURES):
         coverage(name, scored(folder, name))

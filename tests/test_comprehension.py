@@ -6,7 +6,6 @@ from itertools import permutations
 
 import pytest
 
-from gek.progress import Progress
 from gek.stimuli.pipelines import provide
 from gek_loaders.parse_files import Parsing
 from tests.conftest import run
@@ -213,9 +212,9 @@ def test_an_interrupted_parse_goes_on_from_its_finished_blocks(database, tmp_pat
                 raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        Parsing(
-            output := tmp_path / "out", provide("en_core_web_sm", Progress()), 1, advance=Watching()
-        ).run([text])
+        Parsing(output := tmp_path / "out", provide("en_core_web_sm"), 1, advance=Watching()).run(
+            [text]
+        )
     finished = list((output / ".parts").iterdir())
     assert len(finished) == 5 and not (output / "a.conllu").exists()
     for block in finished:  # A block that was parsed again would lose this mark.

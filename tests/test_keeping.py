@@ -163,3 +163,16 @@ def test_a_roles_timeouts_do_not_kill_a_load(gek, database, fresh_url):
         time.sleep(0.4)
         assert connection.exec_driver_sql("SELECT 1").scalar() == 1
     assert hurried.read("SELECT 1 FROM pg_sleep(0.4)") == [(1,)]
+
+
+def test_a_database_keeps_its_starter_until_one_command_takes_the_new(gek, fresh_url):
+    gek("import", ROOT / "tests/formats/2/snapshot.gek", "--kb", "starter")
+    with Database(Settings(database_url=fresh_url)).transaction() as connection:
+        earlier = next(iter(catalogue.SHIPPED))
+        connection.exec_driver_sql(f"UPDATE gek.versions SET number = 1, kb_hash = '{earlier}'")
+    kept = gek("kb", "default")
+    assert kept.stdout == "starter@1\n" and "run: gek kb starter" in kept.stderr
+    assert "newer" not in gek("kb", "show", "starter@1").stderr
+    gek("kb", "starter")
+    taken = gek("kb", "default")
+    assert (taken.stdout, taken.stderr) == (f"starter@{len(catalogue.SHIPPED)}\n", "")

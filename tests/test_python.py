@@ -137,7 +137,7 @@ def test_remote_and_local_answers_are_equal(lab, small, tagged, kind):  # noqa: 
         assert here(**item, **more) == there(**item, **more)
         local, remote = here(frame, **more), there(frame, **more)
         pd.testing.assert_frame_equal(local, remote, check_exact=True)
-        assert local.attrs == remote.attrs and local.status.iloc[0] in ("ok", "thin", "no_evidence")
+        assert local.attrs == remote.attrs and local.status.iloc[0] in ("ok", "thin", "no_event")
 
 
 def test_evaluations_citations_and_affixes_are_equal_too(lab, tagged, tmp_path):  # noqa: F811

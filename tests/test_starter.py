@@ -88,6 +88,17 @@ def test_a_table_large_enough_for_numba_and_threads_equals_its_small_parts(clien
     assert vectors.compiled.cache_info().currsize and vectors.compiled() is not vectors.cosines
 
 
+@pytest.mark.parametrize(
+    ("candidates", "status", "winner", "ranked"),
+    [
+        ("saw, paint", "ambiguous", None, ["paint", "saw"]),
+        ("paint, pant-n", "unknown_word", None, ["paint", "pant-n"]),
+        ("pick up", "ok", "pick_up", ["pick_up"]),
+        ("to paint", "ok", "paint", ["paint"]),
+        ("cut eat", "ok", "cut", ["cut", "eat"]),
+        ("cut board", "approximated", "cut", ["cut"]),
+    ],
+)
 def test_no_candidate_is_left_out_in_silence(client, starter, candidates, status, winner, ranked):
     item = {"subject": "carpenter", "verb": "finished", "object": "plank", "candidates": candidates}
     answer = client.post("/covert-event", json=item).json()

@@ -140,7 +140,7 @@ PENN_TAGS = frozenset({"VB", "VBP", "NNP", "PRP", "IN", "UH"})
 def read_tags(pos: str, xpos: str, feats: str) -> tuple[int, int]:
     """The word class and the traits that a token's three tag columns show.
 
-    >>> read_tags("VERB", "VBN", "_") == (WordClass.VERB, Trait.PARTICIPLE)
+    >>> read_tags("VERB", "VBN", "_") == (WordClass.VERB, Trait.PARTICIPLE | Trait.INFLECTED)
     True
     """
     pos, xpos = pos.upper(), xpos.upper()

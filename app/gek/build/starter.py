@@ -23,6 +23,14 @@ def provide(database: Database, reference: str | None) -> None:
             catalogue.pin_default(database)
 
 
+def is_outdated(database: Database, reference: str | None) -> bool:
+    """Whether a reference that pins nothing means a starter that an earlier gek shipped."""
+    *earlier, _ = SHIPPED
+    return (
+        reference in (None, STARTER) and catalogue.resolve(database, reference).kb_hash in earlier
+    )
+
+
 def publish_starter(database: Database) -> Version:
     from gek.build.job import Job
     from gek_loaders import archive

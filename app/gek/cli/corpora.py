@@ -50,11 +50,8 @@ def parse(
     from gek_loaders.parts import usable_cores
 
     files, _ = find_files(texts, (".txt",))
+    name, workers = provide(pipeline or fast_pipeline(lang)), workers or usable_cores()
     with (progress := Progress()).shown():
-        name, workers = (
-            provide(pipeline or fast_pipeline(lang), progress),
-            workers or usable_cores(),
-        )
         progress.stage("Reading", total_size(files))
         try:
             written = Parsing(output, name, workers, encoding, by_line, progress.advance).run(files)

@@ -89,11 +89,14 @@ def default(name: NameOrDefault = None) -> None:
 
 @kb.command()
 def starter() -> None:
-    """Publish the starter that ships with this gek, beside any earlier one."""
-    from gek.build.starter import publish_starter
+    """Take the starter that ships with this gek. An earlier one stays, but not as the default."""
+    from gek.build.starter import is_outdated, publish_starter
+    from gek.store import catalogue
 
-    started = time.monotonic()
-    report_version(publish_starter(terminal.open_database()), started)
+    started, database = time.monotonic(), terminal.open_database()
+    report_version(version := publish_starter(database), started)
+    if is_outdated(database, None):
+        terminal.inform(f"The default is now {catalogue.set_default(database, str(version))}.")
 
 
 @kb.command()

@@ -62,6 +62,10 @@ def open_library(reference: str | None) -> "Library":
     from gek.store.library import Library
 
     starter.provide(database := open_database(), reference)
+    if starter.is_outdated(database, reference):
+        inform(
+            "This gek ships a newer starter, with other numbers. To take it, run: gek kb starter"
+        )
     return Library(database)
 
 

@@ -50,6 +50,8 @@ def predictors(kb: KnowledgeBase, fields: Fields, asked: Predictors) -> Answers:
     lines = _read(
         passages, reader, fields, read_items(kb.language, fields, range(len(fields["sentence"])))
     )
+    if asked.explain:
+        check_limit("max_explained", len(lines) * asked.k)
     answers = Answers(len(lines), _KINDS, asked.explain)
     answers.source_rows = [line.row for line in lines]
     wanted: dict[Situation, list[int]] = defaultdict(list)
@@ -81,12 +83,7 @@ def predictors(kb: KnowledgeBase, fields: Fields, asked: Predictors) -> Answers:
         )
     _put_relatedness(kb, answers, lines)
     answers.add(
-        "parser",
-        str,
-        [
-            passages.parser.name if line.reading.word.note or line.reading.word.lemma else None
-            for line in lines
-        ],
+        "parser", str, [None if line.at is None else passages.parser.name for line in lines]
     )
     return answers
 
@@ -141,7 +138,7 @@ def _describe(kb: KnowledgeBase, answers: Answers, number: int, line: Line) -> N
     }
     for name, value in values.items():
         answers.columns[name][number] = value
-    for flag in (*reading.flags, *(("partial", note) for note in item.notes)):
+    for flag in (*reading.flags, *item.flags):
         answers.flag(number, *flag)
     if word.status != "ok":
         answers.flag(

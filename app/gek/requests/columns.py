@@ -12,7 +12,7 @@ from gek.model import roles
 from gek.requests.parameters import Column, Question, Tabular, WithRoles
 from gek.settings import check_limit
 from gek.tables.lines import read_lines
-from gek.tables.numbers import is_empty, number
+from gek.tables.numbers import is_empty
 from gek.tables.read import HeaderError, read_table
 from gek.tables.table import Table
 
@@ -24,7 +24,7 @@ SYNONYMS = {
     name: tuple(others.split())
     for name, others in {
         "noun": "filler argument",
-        "word": "wort token segment region_text region",
+        "word": "wort",
         "sentence": "satz frame sentence_frame stimulus",
         "target": "target_word targetword critical critical_word criticalword target_position "
         "targetposition critical_position",
@@ -177,9 +177,15 @@ class Wanted:
                 places.setdefault("sentence_number", []).extend(places.pop("sentence"))
             if "sentence" in places and holds_numbers(table, places["word"][0]):
                 del places["word"]  # It numbers the words or the regions.
-        if "sentence" in places:  # Beside sentences, a column may number them or the participants.
+        if (
+            "sentence" in places
+        ):  # A column may only number or name the sentences, or the participants.
             cells = table.columns[places["sentence"][0]]
-            if set(self.required) <= places.keys() and all(number(c) is not None for c in cells):
+            is_label = all(number(c) is not None for c in cells) or (
+                plain(table.header[places["sentence"][0]]) in ("frame", "stimulus")
+                and not any(" " in str(c).strip() for c in cells)
+            )
+            if is_label and set(self.required) <= places.keys() - {"sentence"}:
                 del places["sentence"]
             elif "subject" in places and holds_numbers(table, places["subject"][0]):
                 del places["subject"]

@@ -30,6 +30,7 @@ from gek.requests.parameters import (
 
 _TRIPLE = {"subject": "author", "verb": "began", "object": "book"}
 _PYTHON_ONLY = Field(exclude=True)
+_WORD_HEADERS = {"word": ("token", "segment", "region_text", "region")}
 _OF_WORD_ROWS = ("word", "position", "item", "condition", "sentence_number", "participant")
 
 
@@ -119,11 +120,13 @@ class Comprehend(WithInterval):
     name = "comprehend"
     headline = ("word", "role", "event", "semcomp")
     labels: ClassVar = _OF_WORD_ROWS
+    synonyms: ClassVar = _WORD_HEADERS
     example: ClassVar = {"words": "agent=mechanic head=check patient=engine"}
 
     words: Annotated[Sequence[str | Mapping[str, str]] | None, Column.REQUIRED, _PYTHON_ONLY] = None
     sentence: Optional = None
     completion: Optional = None
+    read_as: Annotated[str | Mapping[str, str] | None, Column.OPTIONAL, _PYTHON_ONLY] = None
     context: Annotated[str | Mapping[str, str] | None, Column.OPTIONAL, _PYTHON_ONLY] = None
     roles: Literal["prefix", "free", "parse"] = Field(
         default="prefix",
@@ -150,6 +153,7 @@ class Predictors(OfSentences, Scoring):
     name = "predictors"
     headline = ("word", "role", "event_fit", "event_surprisal", "relatedness")
     labels: ClassVar = _OF_WORD_ROWS
+    synonyms: ClassVar = _WORD_HEADERS
     example: ClassVar = {"sentence": "The chef cut the *onion* with a knife."}
 
     sentence: Required = None

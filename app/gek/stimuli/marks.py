@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from gek.settings import check_limit
 from gek_loaders.languages import Language, fold
 from gek_loaders.text import is_enclitic
 
@@ -35,14 +36,18 @@ def read_text(cell: str, completion: str = "") -> Text:
     >>> read_text("The_chef cut the_onion.").regions, read_text("He*ate*fish").marked
     ([1, 1, 2, 3, 3], [])
     """
-    cell = "".join(c if c.isprintable() else " " * c.isspace() for c in cell)
+    cell, completion = (
+        "".join(c if c.isprintable() else " " * c.isspace() for c in text)
+        for text in (cell, completion)
+    )
+    check_limit("max_word_length", max(map(len, re.split(r"[\s*|/_]", f"{cell} {completion}"))))
     if "*" not in (marked := _MARKED.sub(rf"{_OPEN}\1{_CLOSE}", cell)):
         cell = marked
     slashes = _SLASH.findall(cell)
     if len(slashes) > 1 or re.search(r"\s/|/\s", cell):  # One between letters may be "and/or".
         cell = _SLASH.sub(_CUT, cell)
     cell = re.sub(r"[|*]", _CUT, cell)
-    if completion:
+    if completion.strip():
         filling = f"{_OPEN}{' '.join(completion.split())}{_CLOSE}"
         blank = _BLANK.search(cell) or _DOTS.search(cell)
         start, end = blank.span() if blank else (len(cell), len(cell))

@@ -32,7 +32,7 @@ def best_pipeline(lang: str) -> str:
     return "de_core_news_lg" if lang == "de" else fast_pipeline(lang)
 
 
-def provide(name: str, progress: Progress) -> str:
+def provide(name: str) -> str:
     """What spaCy can load for a name: an installed pipeline, a folder, or a fetched one."""
     if require("spacy", "text").util.is_package(name) or not _NAME.fullmatch(name):
         return name
@@ -42,7 +42,8 @@ def provide(name: str, progress: Progress) -> str:
             folder.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(folder.with_name(f".{name}.lock")):
                 if not folder.exists():
-                    _fetch(name, folder, progress)
+                    with (progress := Progress()).shown():
+                        _fetch(name, folder, progress)
     except OSError as error:
         raise UnavailableError(f"Cannot keep the parser in {folder}: {error.strerror}.") from None
     return str(folder)

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from gek.model.roles import HEAD, Role
@@ -16,6 +17,7 @@ from gek_loaders.tags import POS, WordClass
 
 if TYPE_CHECKING:
     from gek.stimuli.clauses import Place
+    from gek.stimuli.discourse import Discourse
     from gek_loaders.sentences import Sentence
 
 #: A word of a passage.
@@ -65,11 +67,16 @@ class PassageReader:
     """With `is_incremental` false, a word's role comes from the parse of its whole sentence."""
 
     def __init__(self, kb: KnowledgeBase, reader: WordReader, is_incremental: bool = True) -> None:
+        self.parser, self._reader, self._language = Parser(kb), reader, kb.language
+        self._kb, self._is_incremental = kb, is_incremental
+        self._n_events: dict[Passage, list[int]] = {}
+        self._lexemes: dict[int, list[tuple[int, int]]] = {}
+
+    @cached_property
+    def _discourse(self) -> "Discourse":
         from gek.stimuli.discourse import Discourse
 
-        self.parser, self._reader, self._language = Parser(kb), reader, kb.language
-        self._discourse, self._is_incremental = Discourse(kb, reader), is_incremental
-        self._lexemes: dict[int, list[tuple[int, int]]] = {}
+        return Discourse(self._kb, self._reader)
 
     def may_take_part(self, word: str) -> bool:
         """Whether a word can be a noun or a verb at all."""
@@ -131,8 +138,18 @@ class PassageReader:
         return closed(passage.words[sentence_around(passage, position).start : position + 1])
 
     def _before(self, passage: Passage, position: int) -> list[Words]:
-        starts = passage.bounds[: bisect_right(passage.bounds, position) - 1]
-        return [whole_sentence(passage, start) for start in starts[-_SENTENCES_BACK:]]
+        number = bisect_right(passage.bounds, position) - 1
+        starts = passage.bounds[max(0, number - _SENTENCES_BACK) : number]
+        return [whole_sentence(passage, start) for start in starts]
+
+    def _events_before(self, passage: Passage, start: int) -> int:
+        """In those of the passage's own sentences before this one that were parsed."""
+        totals = self._n_events.setdefault(passage, [0])
+        for earlier in passage.bounds[len(totals) - 1 : bisect_right(passage.bounds, start) - 1]:
+            sentence = self.parser.parsed.get(whole_sentence(passage, earlier))
+            is_own = earlier >= passage.start
+            totals.append(totals[-1] + (len(sentence.events) if sentence and is_own else 0))
+        return totals[bisect_right(passage.bounds, start) - 1]
 
     def _misses_verb(self, text: Words, position: int = -1) -> bool:
         """A parser may take "The chef cut." for a noun phrase, but "The chef cut it." for a clause."""
@@ -201,8 +218,7 @@ class PassageReader:
         if place.instead_of is not None:
             note = f"it takes the role of {sentence.tokens[place.instead_of].form!r}"
             reading.flags.append(("approximated", note))
-        n_own = sum(bound >= passage.start for bound in passage.bounds if bound < start)
-        reading.event_number += sum(len(one.events) for one in history[-1 - n_own : -1])
+        reading.event_number += self._events_before(passage, start)
         verb = event.get("head", at)
         reading.event_number += sum(one["head"] < verb for one in sentence.events)
         return reading

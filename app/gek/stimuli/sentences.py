@@ -1,6 +1,8 @@
 """Parsing stimuli, and the lexemes of their tokens."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from gek.errors import GekError
@@ -29,25 +31,35 @@ class Parser:
     def __init__(self, kb: KnowledgeBase) -> None:
         self._kb, self._n_words = kb, 0
         self.parsed: dict[Words, Sentence] = {}
-        #: The pipeline's name and version, once it has parsed.
-        self.name: str | None = None
+
+    @cached_property
+    def _pipeline(self) -> str:
+        from gek.stimuli.pipelines import best_pipeline, provide
+
+        with _explained():
+            return provide(best_pipeline(self._kb.language.code))
+
+    @cached_property
+    def name(self) -> str:
+        """The pipeline's name and version."""
+        from gek_loaders.text import load_pipeline
+
+        with _explained():
+            meta = load_pipeline(self._pipeline).meta
+        return f"{meta['lang']}_{meta['name']} {meta['version']}"
 
     def parse(self, sentences: Iterable[Words]) -> None:
         new = sorted(set(sentences) - self.parsed.keys(), key=lambda words: (len(words), words))
         self._n_words += sum(map(len, new))
         check_limit("max_parsed_words", self._n_words)
-        try:
-            if new:
-                self._parse(new)
-        except CorpusError as error:
-            raise GekError(f"sentence: {error}") from None
+        if new:
+            with _explained():
+                self._parse(new, self._pipeline)
 
-    def _parse(self, sentences: list[Words]) -> None:
+    def _parse(self, sentences: list[Words], pipeline: str) -> None:
         from gek.progress import Progress
         from gek.stimuli.clauses import add_implied
-        from gek.stimuli.pipelines import best_pipeline, provide
         from gek_loaders.sentences import read_sentences
-        from gek_loaders.text import load_pipeline
 
         language, options = self._kb.language, self._kb.version.options
         turns: list[list[Words]] = [[]]
@@ -55,19 +67,25 @@ class Parser:
             if len(turns[-1]) * len(words) >= _WORDS_PER_TURN:
                 turns.append([])
             turns[-1].append(words)
-        with (progress := Progress()).shown():
-            pipeline = provide(best_pipeline(language.code), progress)
-            if is_shown := (total := sum(map(len, sentences))) >= _ENOUGH_TO_SHOW:
+        # Words are to be those of the counts, in which particles may stand apart.
+        lacks_particles = options["direct_only"] or not options["rules"]
+        progress, total = Progress(), sum(map(len, sentences))
+        with progress.shown() if (is_shown := total >= _ENOUGH_TO_SHOW) else nullcontext():
+            if is_shown:
                 progress.stage(f"Parsing {total:,} words", total)
-            meta = load_pipeline(pipeline).meta
-            self.name = f"{meta['lang']}_{meta['name']} {meta['version']}"
-            # Words are to be those of the counts, in which particles may stand apart.
-            lacks_particles = options["direct_only"] or not options["rules"]
             for turn in turns:
                 read = read_sentences(turn, pipeline, language.code, lacks_particles)
                 self.parsed |= zip(turn, (add_implied(s, language) for s in read), strict=True)
                 if is_shown:
                     progress.advance(sum(map(len, turn)))
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except CorpusError as error:
+        raise GekError(f"sentence: {error}") from None
 
 
 def word_of(reader: WordReader, token: "Token", pos: str) -> Word:

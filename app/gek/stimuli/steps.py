@@ -8,6 +8,7 @@ from gek.errors import CellError, GekError
 from gek.model.roles import Role, parse_role
 from gek.model.situation import unify
 from gek.settings import check_limit
+from gek.stimuli.overruling import overrule
 from gek.stimuli.participants import Participant, named_participants, pairs
 from gek.stimuli.reading import PassageReader, Reading, head_of, whole_sentence
 from gek.stimuli.roles import check_roles
@@ -34,7 +35,7 @@ class Step:
 
 def read_steps(
     kb: KnowledgeBase, reader: WordReader, fields: Mapping[str, list[Any]], mode: str
-) -> tuple[list[Step], dict[int, str | None]]:
+) -> tuple[list[Step], dict[int, str]]:
     """The steps, and the parser of each row. `mode` is prefix, parse or free."""
     passages = PassageReader(kb, reader, is_incremental=mode != "parse")
     listed = {row: cell for row, cell in enumerate(fields["words"]) if cell not in (None, "", [])}
@@ -64,6 +65,12 @@ def read_steps(
             else:
                 own = [(at, readings[items[row].passage, at]) for at in spans[row]]
                 own = [head_of(own)] if by_word and own else own
+                name, words = "read_as", items[row].passage.words
+                own = [
+                    (at, overrule(reader, one, words[at], fields[name][row], False))
+                    for at, one in own
+                ]
+                name = "sentence"
                 steps += _spoken_steps(row, items[row], own, context, mode == "free", by_word)
         except GekError as error:
             raise CellError(row, name, str(error)) from None
@@ -130,7 +137,7 @@ def _spoken_steps(
             ]
             check_limit("max_participants", len(participants))
             number = reading.event_number
-        flags = [*reading.flags, *(("partial", note) for note in item.notes)]
+        flags = [*reading.flags, *item.flags]
         key, position = passage if by_word else row, at - passage.start
         yield Step(row, key, position, passage.words[at], number, participants, context, flags)
     if not readings:

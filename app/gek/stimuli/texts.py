@@ -1,5 +1,6 @@
 """A table's rows as texts with their targets, in each of the layouts that labs use."""
 
+import math
 import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,7 +14,7 @@ from gek.tables.numbers import number
 from gek_loaders.languages import Language
 
 #: A cell such as `7` or `frame12` names a context, and is none.
-_LABEL = re.compile(r"\S*\d\S*")
+_LABEL = re.compile(r"[^\s\d]*\d\S*")
 Fields = Mapping[str, list[Any]]
 
 
@@ -34,11 +35,11 @@ class Passage:
         words: list[str] = []
         bounds = []
         for part in filter(None, parts):
+            check_limit("max_word_length", max(map(len, part)))
             bounds += [len(words) + start for start in sentence_starts(part, language)]
             words += part
         bounds.append(len(words))
         check_limit("max_sentence_words", max((b - a for a, b in pairwise(bounds)), default=0))
-        check_limit("max_word_length", max(map(len, words), default=0))
         return cls(words, bounds, len(words) - len(parts[-1]), list(regions))
 
     @property
@@ -53,7 +54,8 @@ class Item:
     target: range | None = None
     #: A status and a note, if the target cannot be told.
     fault: tuple[str, str] | None = None
-    notes: list[str] = field(default_factory=list)
+    #: Further statuses, each with its note.
+    flags: list[tuple[str, str]] = field(default_factory=list)
 
 
 def is_text(context: Any) -> bool:
@@ -94,6 +96,7 @@ def _sentence_row(
 ) -> Item:
     sentence, completion = cells["sentence"], cells["completion"].strip()
     word, position = (cells["target"] or cells["word"]).strip(), number(cells["position"])
+    check_limit("max_sentence_words", word.count(" "))
     if (own := number(word)) is not None and own == own:
         word, position = "", own
     elif not word:
@@ -105,6 +108,8 @@ def _sentence_row(
     if key not in passages:
         passages[key] = Passage.of(language, context, text.words, regions=text.regions)
     item = Item(passages[key])
+    if len(context) == 1:
+        item.flags.append(("ok", f"the context {context[0]!r} is read as text, not as a label"))
     found = text.marked
     if not text.words:
         item.fault = ("no_event", "there is no sentence")
@@ -147,7 +152,12 @@ def _word_rows(
     language: Language, cells: Fields, rows: Sequence[int]
 ) -> Iterator[tuple[int, Item]]:
     """An item's sentences are one text, so each is the context of the next."""
-    words = {row: read_text(cells["word"][row]).words for row in rows}
+    words = {}
+    for row in rows:
+        try:
+            words[row] = read_text(cells["word"][row]).words
+        except GekError as error:
+            raise CellError(row, "word", str(error)) from None
     texts: dict[Hashable, list[list[list[int]]]] = {}
     for key, sentence in _in_order(cells, words):
         texts.setdefault(key, []).append(sentence)
@@ -162,16 +172,17 @@ def _word_rows(
         at = passage.start = len(passage.words) - sum(map(len, parts))
         last = None
         for sentence in sentences:
-            notes: list[str] = []
+            flags: list[tuple[str, str]] = []
             for same in sentence:
-                position = number(cells["position"][same[0]]) or 0
+                position = number(cells["position"][same[0]])
+                position = math.nan if position is None else position
                 # Numbers start from 0 or 1, or go on from the sentence before.
                 is_next = position - 1 == last or (same is sentence[0] and position <= 1)
                 if position == position and not is_next:
-                    notes = [f"the table lacks the word before position {position:g}"]
+                    flags = [("partial", f"the table lacks the word before position {position:g}")]
                 target, last = range(at, at := at + len(words[same[0]])), position
                 fault = None if target else ("no_event", "there is no word")
-                yield from ((row, Item(passage, target or None, fault, notes)) for row in same)
+                yield from ((row, Item(passage, target or None, fault, flags)) for row in same)
 
 
 def _in_order(

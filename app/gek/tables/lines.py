@@ -8,7 +8,7 @@ from gek.tables.table import Table
 #: Prose has a space after its commas.
 _DELIMITER = re.compile(r"[,;](?!\d{3}\b)[^\s\"'\u201d\u2019)]")
 _BETWEEN_WORDS = re.compile(r"[\s_*|/]+")
-_FULL_STOP = re.compile(r"[.!?]\W*$")
+_FULL_STOP = re.compile(r"[.!?]\W{0,5}$")
 _SHORTEST = 3
 
 
