@@ -11,7 +11,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from benchmarks.baselines import count_pairs
-from benchmarks.harness import SHARED, duration, gek, report, timed
+from benchmarks.harness import SHARED, duration, gek, report, serving, timed
 from gek_loaders.annotation import Overrides, build_trees, recognise
 from gek_loaders.count import count_chunk
 from gek_loaders.files import open_corpus
@@ -40,14 +40,24 @@ def whole_load(folder: Path) -> None:
     corpus, n_tokens = unpacked_corpus(folder), [0]
     sample = [corpus / "en-everyday-00.conllu", corpus / "en-openstax-00.conllu"]
     seconds = timed(lambda: n_tokens.append(count_pairs(sample)))
-    baseline, plain = n_tokens[-1] / seconds, gek("load", corpus, "--kb", "plain")
+    baseline, plain = n_tokens[-1] / seconds, gek("load", corpus, "--kb", "plain", "--no-examples")
     speed = plain.number("tokens") / plain.seconds
     against = (
         f"{speed / baseline:.1f}x the tokens/s of `conllu` counting pairs ({baseline / 1e6:.2f}M)"
     )
-    report("whole load, 46M tokens", duration(plain.seconds), against, "5x", speed >= 5 * baseline)
+    report(
+        "whole load, 46M tokens", duration(plain.seconds), against, "12x", speed >= 12 * baseline
+    )
     report("its peak memory", f"{plain.peak_gb:.1f} GB", "", "4 GB", plain.peak_gb <= 4)
-    window = gek("load", corpus, "--kb", "window", "--window", 5)
+    kept = gek("load", corpus, "--kb", "kept")
+    ratio = kept.seconds / plain.seconds
+    measured = f"{duration(kept.seconds)}, {kept.peak_gb:.1f} GB"
+    report("with examples", measured, f"{ratio:.2f}x without", "1.33x", ratio <= 4 / 3)
+    with serving("kept") as (client, _):
+        for event in ("head:have&with=dobj:effect", "head:stir&with=prep:with:spoon"):
+            seconds = client.beside_health([(f"/examples?with={event}", None)] * 20)[0]
+            report(f"`/examples?with={event}`", duration(seconds))
+    window = gek("load", corpus, "--kb", "window", "--window", 5, "--no-examples")
     measured, ratio = (
         f"{duration(window.seconds)}, {window.peak_gb:.1f} GB",
         window.seconds / plain.seconds,
@@ -74,7 +84,7 @@ def _window_count(path: Path) -> None:
         reading = recognise(file.sample, Overrides())
         for chunk in file.chunks(CHUNK_BYTES):
             tokens = read_tokens(chunk, reading.layout)
-            trees = build_trees(tokens, read_words(tokens, reading.layout), reading)
+            trees = build_trees(tokens, read_words(tokens, reading.layout), reading, False)
             lemmas = trees.words.lemma.take(trees.word).to_pylist()
             sentences: dict[int, list[str | None]] = {}
             for number, lemma, kind in zip(

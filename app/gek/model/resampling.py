@@ -21,8 +21,9 @@ _N_ORDERS = 1 << 14
 _BURSTINESS = 0.15
 #: Of its count under independence, an unseen pair may expect this share in other text.
 _SHARE_IF_UNSEEN = 0.7
-#: A cell seen once varies more in a bootstrap than between texts, so tails of 2.5% cover too much.
-_TAIL = 0.035
+#: The tails of a 95% interval, by the instances of the rarest word. A bootstrap of a few instances
+#: varies too little, and one of many rare contexts too much.
+_TAILS = {3: 0.01, 30: 0.03, 300: 0.05}
 
 
 def order_of(keys: Ints) -> NDArray[np.uint16]:
@@ -76,10 +77,14 @@ def exclusive(counts: Ints, size: int) -> Floats:
     return np.maximum(counts @ np.linalg.inv(containing(size)).round(), 0)
 
 
-def interval(estimates: Floats, resampled: Floats) -> tuple[Floats, Floats]:
+def interval(estimates: Floats, resampled: Floats, instances: Ints) -> tuple[Floats, Floats]:
     """The 95% interval of each estimate, from a row for each resample. It holds the estimate.
 
     A resample loses rare contexts and gains none, so the upper limit rises by what the median falls.
     """
-    low, median, high = np.quantile(resampled, [_TAIL, 0.5, 1 - _TAIL], axis=0)
+    tails = np.interp(np.log(np.maximum(instances, 1)), np.log(list(_TAILS)), list(_TAILS.values()))
+    ranks = np.rint(tails * N_RESAMPLES).astype(np.int64)
+    ordered, columns = np.sort(resampled, axis=0), np.arange(len(estimates))
+    low, high = ordered[ranks, columns], ordered[-1 - ranks, columns]
+    median = ordered[N_RESAMPLES // 2]
     return np.minimum(low, estimates), high + np.maximum(estimates - median, 0)

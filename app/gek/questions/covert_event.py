@@ -180,7 +180,14 @@ class Candidates:
         wins = (is_best / np.add.reduceat(is_best, starts, axis=1)[:, own]).mean(axis=0)
         rows = [rows[item] for item in self.item[winners].tolist()]
         answers.put("win_rate", rows, np.where(self.scw > 0, wins, np.nan)[winners])
-        put_interval(answers, "scw", rows, self.scw[winners], scw[:, winners])
+        put_interval(
+            answers,
+            "scw",
+            rows,
+            self.scw[winners],
+            scw[:, winners],
+            self.inner.fewest_instances[winners],
+        )
 
     def _records(self, order: Ints) -> list[dict[str, Any]]:
         columns = (

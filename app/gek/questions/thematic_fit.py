@@ -72,8 +72,10 @@ def thematic_fit(kb: KnowledgeBase, fields: Fields, asked: ThematicFit) -> Answe
             answers.put("explain", rows, [{"prototypes": each} for each in explanations])
     if resampled:
         drawn = np.ones((N_RESAMPLES, answers.n_rows))
-        for (at, _), fits in zip(factors, resampled.fits([p for _, p in factors]), strict=True):
+        fewest = kb.lexicon.instances[every_noun]
+        for (at, pair), fits in zip(factors, resampled.fits([p for _, p in factors]), strict=True):
             drawn[:, at] *= fits
+            fewest[at] = np.minimum(fewest[at], kb.lexicon.instances[pair.anchors])
         estimates = np.array(answers.columns["fit"], np.float64)
-        put_interval(answers, "fit", range(answers.n_rows), estimates, drawn)
+        put_interval(answers, "fit", range(answers.n_rows), estimates, drawn, fewest)
     return answers

@@ -12,7 +12,7 @@ from gek.model import roles
 from gek.requests.parameters import Column, Question, Tabular, WithRoles
 from gek.settings import check_limit
 from gek.tables.lines import read_lines
-from gek.tables.numbers import is_empty
+from gek.tables.numbers import is_empty, number
 from gek.tables.read import HeaderError, read_table
 from gek.tables.table import Table
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gek.model import composition, resampling
-from gek.model.arrays import Floats
+from gek.model.arrays import Floats, Ints
 from gek.requests.answers import Answers
 from gek.requests.parameters import WithInterval
 from gek.scorers.composition import Composition
@@ -30,10 +30,17 @@ def add_intervals(
 
 
 def put_interval(
-    answers: Answers, score: str, rows: Sequence[int], estimates: Floats, resampled: Floats
+    answers: Answers,
+    score: str,
+    rows: Sequence[int],
+    estimates: Floats,
+    resampled: Floats,
+    instances: Ints,
 ) -> tuple[Floats, Floats]:
-    """`resampled` has a value for each row, resample after resample."""
-    low, high = resampling.interval(estimates, resampled.reshape(resampling.N_RESAMPLES, -1))
+    """`resampled` has a value for each row, resample after resample; `instances` its least f(w)."""
+    low, high = resampling.interval(
+        estimates, resampled.reshape(resampling.N_RESAMPLES, -1), instances
+    )
     answers.put(f"{score}_low", rows, low)
     answers.put(f"{score}_high", rows, np.minimum(high, 1) if score == "fit" else high)
     return low, high
@@ -44,7 +51,9 @@ def put_composition_intervals(
 ) -> None:
     drawn = resampled.compositions(*(events for _, events in groups))
     for (rows, events), again in zip(groups, drawn, strict=True):
-        low, high = put_interval(answers, "scw", rows, events.scw, again.scw)
+        low, high = put_interval(
+            answers, "scw", rows, events.scw, again.scw, events.fewest_instances
+        )
         for end, scw in (("low", np.where(events.scw > 0, high, 0)), ("high", low)):
             answers.put(f"semcomp_{end}", rows, cost := composition.semcomp(scw))
             answers.put(f"log_semcomp_{end}", rows, np.log(cost))

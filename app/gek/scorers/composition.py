@@ -60,6 +60,11 @@ class Composition:
     def scw(self) -> Floats:
         return self.theta + self.sigma
 
+    @property
+    def fewest_instances(self) -> Ints:
+        """f(w) of each event's rarest word."""
+        return np.asarray(self.scorer.kb.lexicon.instances[self.lexemes].min(axis=1))
+
     def factor(self, anchor_role: Role, role: Role) -> int:
         """The column of `factors` for a pair of roles."""
         return self.pairs.index((self.roles.index(anchor_role), self.roles.index(role)))
