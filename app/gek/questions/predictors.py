@@ -1,20 +1,20 @@
 """The table that goes into a regression: what event knowledge predicts at each word."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from gek.errors import CellError, GekError
 from gek.model import prediction
 from gek.model.arrays import Floats, ranked
-from gek.model.roles import HEAD, XCOMP
 from gek.requests.answers import Answers, Fields
 from gek.requests.questions import Predictors
 from gek.requests.run import scorer_and_reader
-from gek.scorers.prediction import Anchor, Situation, distributions, log_base
+from gek.requests.situations import situation_of
+from gek.scorers.prediction import Situation, distributions, log_base
 from gek.scorers.scorer import Scorer
 from gek.settings import check_limit
 from gek.stimuli.marks import bare
@@ -47,9 +47,7 @@ class Line(NamedTuple):
 def predictors(kb: KnowledgeBase, fields: Fields, asked: Predictors) -> Answers:
     scorer, reader = scorer_and_reader(kb, asked)
     passages = PassageReader(kb, reader, is_incremental=asked.roles == "prefix")
-    lines = _read(
-        passages, reader, fields, read_items(kb.language, fields, range(len(fields["sentence"])))
-    )
+    lines = _read(passages, reader, fields, kb)
     if asked.explain:
         check_limit("max_explained", len(lines) * asked.k)
     answers = Answers(len(lines), _KINDS, asked.explain)
@@ -57,26 +55,17 @@ def predictors(kb: KnowledgeBase, fields: Fields, asked: Predictors) -> Answers:
     wanted: dict[Situation, list[int]] = defaultdict(list)
     for number, line in enumerate(lines):
         _describe(kb, answers, number, line)
-        if situation := _situation(scorer, reader, answers, number, line.reading):
-            wanted[situation].append(number)
-    if asked.top:
-        idle = [
-            (n, (line.item.passage, line.at))
-            for n, line in enumerate(lines)
-            if line.at is not None and not line.reading.role
-        ]
-        for (number, _), opened in zip(
-            idle, passages.read_openings([p for _, p in idle]), strict=True
-        ):
-            if opened and (
-                situation := _situation(scorer, reader, Answers(1, {}), 0, opened, True)
-            ):
+        if not line.reading.word.is_absent:
+            situation, flags = situation_of(scorer, reader, line.reading)
+            for flag in flags:
+                answers.flag(number, *flag)
+            if situation:
                 wanted[situation].append(number)
-    check_limit(
-        "max_roles",
-        len({a.role for situation in wanted for a in situation.anchors}),
-        GekError.status,
-    )
+    for number, opened in _openings(passages, lines) if asked.top else ():
+        if situation := situation_of(scorer, reader, opened)[0]:
+            wanted[situation].append(number)
+    roles = {anchor.role for situation in wanted for anchor in situation.anchors}
+    check_limit("max_roles", len(roles), GekError.status)
     for situation, log_probabilities in distributions(scorer, list(wanted)):
         _put_distribution(
             scorer, answers, situation, wanted[situation], lines, log_probabilities, asked.top
@@ -89,9 +78,10 @@ def predictors(kb: KnowledgeBase, fields: Fields, asked: Predictors) -> Answers:
 
 
 def _read(
-    passages: PassageReader, reader: WordReader, fields: Fields, items: dict[int, Item]
+    passages: PassageReader, reader: WordReader, fields: Fields, kb: KnowledgeBase
 ) -> list[Line]:
     """A line for each word of a row, or one for its target."""
+    items = read_items(kb.language, fields, range(len(fields["sentence"])))
     spans = {r: () if i.fault else i.target or i.passage.own for r, i in items.items()}
     check_limit("max_steps", sum(map(len, spans.values())))
     points = list(dict.fromkeys((items[r].passage, at) for r, span in spans.items() for at in span))
@@ -112,6 +102,17 @@ def _read(
                 raise CellError(row, name, str(error)) from None
             lines.append(Line(row, item, at, reading))
     return lines
+
+
+def _openings(passages: PassageReader, lines: list[Line]) -> Iterator[tuple[int, Reading]]:
+    """The lines whose word opens a role for the noun to come."""
+    points = {
+        n: (one.item.passage, one.at)
+        for n, one in enumerate(lines)
+        if one.at is not None and not one.reading.role
+    }
+    opened = passages.read_openings(list(points.values()))
+    return ((number, reading) for number, reading in zip(points, opened, strict=True) if reading)
 
 
 def _describe(kb: KnowledgeBase, answers: Answers, number: int, line: Line) -> None:
@@ -157,57 +158,6 @@ def _listed_languages() -> set[str]:
     return set(available_languages()) - {"ja", "ko", "zh"}
 
 
-def _situation(
-    scorer: Scorer,
-    reader: WordReader,
-    answers: Answers,
-    number: int,
-    reading: Reading,
-    is_open: bool = False,
-) -> Situation | None:
-    """The earlier participants that bear on a word. With none, it is flagged."""
-    role = reading.role
-    if role is None or (reading.word.is_absent and not is_open):
-        answers.flag(number, "no_event")
-        return None
-    anchors, governor = [], reading.governor
-    for one in reading.others:
-        if one.role and one.word.lemma and scorer.can_anchor(one.role, role, one.word.lexeme):
-            anchors.append(Anchor(one.role, role, one.word.lexeme))
-            if one.word.status != "ok":
-                answers.flag(number, one.word.status, one.word.note)
-        elif not one.word.is_absent:
-            answers.flag(number, "partial", f"{one.text!r} is left out, for want of evidence")
-    if governor and governor.lemma and scorer.can_anchor(HEAD, XCOMP, governor.lexeme):
-        anchors.append(Anchor(HEAD, XCOMP, governor.lexeme))
-    if not anchors and role == HEAD and (person := _person(scorer, reader, reading.others)):
-        anchors.append(person[0])
-        answers.flag(number, "approximated", person[1])
-    if not anchors:
-        is_alone = all(one.word.is_absent for one in reading.others)
-        answers.flag(number, "no_event" if is_alone else "no_evidence")
-        return None
-    return Situation(tuple(sorted(anchors)), tuple(reading.cues), tuple(reading.modifiers))
-
-
-def _person(
-    scorer: Scorer, reader: WordReader, others: Sequence[Participant]
-) -> tuple[Anchor, str] | None:
-    """A verb after a name or a personal pronoun alone is judged as what a person does."""
-    language = reader.language
-    noun = reader.read(f"{language.person}-n", "n")
-    for one in others:
-        is_person = one.word.status == "name" or one.text in language.personal_pronouns
-        if (
-            is_person
-            and one.role
-            and noun.status == "ok"
-            and scorer.can_anchor(one.role, HEAD, noun.lexeme)
-        ):
-            return Anchor(one.role, HEAD, noun.lexeme), f"{noun.lemma!r} stands in for {one.text!r}"
-    return None
-
-
 def _put_distribution(
     scorer: Scorer,
     answers: Answers,
@@ -248,15 +198,10 @@ def _put_distribution(
                 "cues": [lemmas[cue] for cue in (*situation.cues, *situation.modifiers)],
                 "base_rate": float(np.exp(base)),
                 "prototypes": [
-                    _explain(scorer, anchor, reading.word.lexeme) for anchor in situation.anchors
+                    scorer.explain_evidence(*anchor, reading.word.lexeme)
+                    for anchor in situation.anchors
                 ],
             }
-
-
-def _explain(scorer: Scorer, anchor: Anchor, word: int) -> dict[str, Any]:
-    anchor_role, role, lexeme = anchor
-    fit = scorer.fits(anchor_role, role, np.array([lexeme]), np.array([word])).item()
-    return scorer.explain_fit(anchor_role, role, lexeme, word, fit)
 
 
 def _put_relatedness(kb: KnowledgeBase, answers: Answers, lines: list[Line]) -> None:

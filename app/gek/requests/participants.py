@@ -31,11 +31,7 @@ def read_events(
     further: dict[Role, list[Word]] = {}
     if any(fields["sentence"]) or any(fields["read_as"]):
         further = _fill_from_sentences(kb, reader, fields, roles, words, answers)
-    unread = (
-        [row for row, status in enumerate(answers.status) if status in UNSCORED]
-        if answers.notes
-        else []
-    )
+    unread = [row for row in answers.notes if answers.status[row] in UNSCORED]
     for name, role in roles.items():
         optional = {HEAD: (), DOBJ: may_lack_object}.get(role, range(answers.n_rows))
         for row in unread:  # Its fault has been named.
@@ -44,8 +40,8 @@ def read_events(
     lexemes = np.column_stack(
         [lexemes_of(column) for column in (*words.values(), *further.values())]
     )
-    scorable = set(answers.scorable()).difference(unread) if unread else answers.scorable()
-    for present, rows, filled in by_roles([*roles.values(), *further], lexemes, sorted(scorable)):
+    scorable = sorted(set(answers.scorable()).difference(unread)) if unread else answers.scorable()
+    for present, rows, filled in by_roles([*roles.values(), *further], lexemes, scorable):
         if len(present) > 1:
             yield present, rows, filled
         for row in rows if len(present) < 2 else ():

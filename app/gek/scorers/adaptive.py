@@ -107,6 +107,13 @@ class AdaptiveScorer(Scorer):
                 terms = self.terms(anchor_role, role, own[:, None], words[None, :], role)
                 yield from adaptive.evidence(terms, self.weights(anchor_role, role))
 
+    def explain_evidence(
+        self, anchor_role: Role, role: Role, anchor: int, word: int
+    ) -> dict[str, Any]:
+        if role == HEAD:
+            anchor_role, role, anchor, word = role, anchor_role, word, anchor
+        return super().explain_evidence(anchor_role, role, anchor, word)
+
     def can_anchor(self, anchor_role: Role, role: Role, anchor: int) -> bool:
         return bool(self.kb.derived(_mix, role)) and self.can_fill(anchor_role, anchor)
 

@@ -62,6 +62,12 @@ class Scorer(ABC):
     def n_fillers(self, anchor_role: Role, role: Role, anchors: Ints) -> Ints:
         return self.kb.slots(anchor_role, role).n_fillers(anchors, self.k)
 
+    def explain_evidence(
+        self, anchor_role: Role, role: Role, anchor: int, word: int
+    ) -> dict[str, Any]:
+        fit = self.fits(anchor_role, role, np.array([anchor]), np.array([word])).item()
+        return self.explain_fit(anchor_role, role, anchor, word, fit)
+
     def explain_fit(
         self, anchor_role: Role, role: Role, anchor: int, word: int, fit: float
     ) -> dict[str, Any]:

@@ -43,7 +43,7 @@ class Reading:
     event_number: int = 1
     #: The lexemes of the nouns and verbs before it.
     earlier: list[int] = field(default_factory=list)
-    #: Those of its own sentence that are not of its event: the nouns of its compound, and the rest.
+    #: Those of its own sentence: the nouns of its compound, and the rest.
     modifiers: list[int] = field(default_factory=list)
     cues: list[int] = field(default_factory=list)
     #: Statuses, each with its note.
@@ -209,10 +209,9 @@ class PassageReader:
         for outer in sentence.events:
             if outer.get("xcomp") == at and outer["head"] < at:
                 reading.governor = word_of(reader, sentence.tokens[outer["head"]], "v")
-        held_lexemes = {one.word.lexeme for one in reading.others}
         for other, lexeme in self._lexemes_of(sentence):
             own = sentence.tokens[other]
-            if own.position < token.position and lexeme not in held_lexemes:
+            if own.position < token.position:
                 is_modifier = own.head == at and role != HEAD
                 (reading.modifiers if is_modifier else reading.cues).append(lexeme)
         if place.instead_of is not None:
