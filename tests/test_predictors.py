@@ -239,6 +239,7 @@ def test_a_row_for_each_word_comes_back_intact(post, route):
             "Subject item zone word", [(s, *r) for r in placed[::-1] for s in (7, 8)]
         ): np.repeat(expected[::-1], 2).tolist(),
         word_table("item sentence position word", by_sentence): expected,
+        word_table("item word", [("" if n else 1, word) for n, word in enumerate(TEXT)]): expected,
         word_table("participant word", [(s, word) for s in "ab" for word in TEXT]): expected * 2,
         word_table(
             "region rt", [("The chef", 1), ("slept.", 2), ("He cut", 3), ("none of the bread.", 4)]

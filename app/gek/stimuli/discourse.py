@@ -83,12 +83,12 @@ class Discourse:
         return bool(bounds[0] <= likeness[mention.word.lexeme] <= bounds[1])
 
     def place(self, history: Sequence[Sentence], event: clauses.Event) -> Participant | None:
-        """For an event with none: that of a clause that it serves, or of the sentence before."""
+        """For an event with none: that of the clause whose purpose it is, or of the sentence before."""
         if not self._place_roles.isdisjoint(event):
             return None
         sentence, verb = history[-1], event.get("head")
         rivals: list[tuple[Sentence, clauses.Event]] = []
-        if verb is not None and sentence.tokens[verb].rel in (Rel.ADVCL, Rel.XCOMP, Rel.CONJ):
+        if verb is not None and clauses.children(sentence, verb, Rel.INFINITIVE_MARKER):
             governor = clauses.event_of(sentence, sentence.tokens[verb].head) or {}
             rivals.append((sentence, {role: at for role, at in governor.items() if at < verb}))
         rivals += [(before, e) for before in history[-2:-1] for e in reversed(before.events)]

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
 from gek.errors import CellError, GekError
@@ -194,7 +194,10 @@ def _in_order(
     ends where a label changes or the positions start again.
     """
     labels = ("item", "condition", "sentence_number")
-    keys = {row: tuple(cells[name][row] for name in labels) for row in words}
+    filled: Iterator[Iterator[str]] = (
+        accumulate(cells[name], lambda above, own: own.strip() or above) for name in labels
+    )
+    keys = list(zip(*filled, strict=True))
     places = {row: number(cells["position"][row]) for row in words}
     parts: dict[tuple[str, ...], dict[float, list[int]]] = {}
     for row, place in places.items():

@@ -26,7 +26,7 @@ def read_lines(data: bytes, sheet: str | None, encoding: str) -> Table | None:
     n_stops, n_delimited = (
         sum(map(bool, map(mark.search, lines))) for mark in (_FULL_STOP, _DELIMITER)
     )
-    is_first_a_sentence = _FULL_STOP.search(lines[0]) or (
+    is_first_a_sentence = set(lines[0]) & set(".!?*") or (
         2 * n_stops < len(lines) and len(_BETWEEN_WORDS.split(lines[0])) >= _SHORTEST
     )
     if not is_first_a_sentence or _DELIMITER.search(lines[0]) or 4 * n_delimited > len(lines):
