@@ -93,9 +93,11 @@ def _stems(doubt: Doubt, lang: str) -> set[str]:
 
 def _key(doubt: Doubt, lang: str) -> str:
     listed = dictionary_lemma(doubt.form, doubt.word_class, lang)
-    rivals = _stems(doubt, lang) - {doubt.lemma} if doubt.lemma != doubt.form else ()
-    is_sure = listed == doubt.lemma and not any(_frequency(one, lang) for one in rivals)
-    is_sure &= not (doubt.inflected and doubt.word_class == "verb" and doubt.form == listed)
+    if is_sure := listed == doubt.lemma:
+        if doubt.lemma == doubt.form:
+            is_sure = not (doubt.inflected and doubt.word_class == "verb")
+        else:
+            is_sure = not any(_frequency(one, lang) for one in _stems(doubt, lang) - {doubt.lemma})
     return doubt.lemma if is_sure or not doubt.form.replace("-", "").isalpha() else doubt.key
 
 
