@@ -306,6 +306,7 @@ def test_raw_whitespace_tokens_are_punctuation(load, space):
 
 
 def test_ctrl_c_inside_duckdb_is_an_interruption(tmp_path):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt), spilling_database(tmp_path, 1 << 30) as work:
         work.execute("SELECT sum(hash(range)) FROM range(20000000000)")
