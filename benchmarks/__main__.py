@@ -28,7 +28,8 @@ PARTS = USUAL | {
     "sharpness": "sharpness:sharpness",
     "stimuli": "stimuli:stimuli",
     "scale": "scale:scale",
-    "gpt2": "gpt2:compare",
+    "plausibility": "plausibility:weights",
+    "surprisal": "surprisal:beside_minicons",
 }
 
 if unknown := set(sys.argv[1:]) - set(PARTS):

@@ -22,7 +22,10 @@ PER_CLASS = 1_500
 
 
 def held_out(scorer, file):
-    """Each noun or verb that follows a participant of its event: its situation, and its lexeme."""
+    """Each noun or verb that follows a participant of its event.
+
+    It comes as its situation, its lexeme, and the tokens of its sentence up to it.
+    """
     with open_corpus(SHARED / "treebanks" / file) as corpus:
         annotation = recognise(corpus.sample, Overrides())
         tokens = read_tokens(next(corpus.chunks(1 << 26)), annotation.layout)
@@ -30,6 +33,7 @@ def held_out(scorer, file):
     clauses = extract(trees, direct_only=False, marks_agents=annotation.marks_agents)
     words = zip(trees.words.lemma.take(trees.word).to_pylist(), trees.word_class, strict=True)
     lexemes = [scorer.kb.lexicon.find(lemma, POS[c]) if c in POS else -1 for lemma, c in words]
+    forms = trees.words.spellings[0].take(trees.word).to_pylist()
     starts = tokens.sentence.searchsorted(tokens.sentence)
     for verb in range(len(clauses.core["head"])):
         held = {
@@ -45,13 +49,13 @@ def held_out(scorer, file):
             cues = [at for at in before if at not in held and at not in modifiers]
             if anchors and scorer.can_fill(role, lexemes[token]):
                 others = (tuple(lexemes[at] for at in own) for own in (cues, modifiers))
-                yield Situation(anchors, *others), lexemes[token]
+                yield Situation(anchors, *others), lexemes[token], forms[starts[token] : token + 1]
 
 
 def loss(scorer, file, pos):
     """From weights to minus the mean `event_fit` of the held-out words, and its gradient."""
     words = [one for one in held_out(scorer, file) if one[0].pos == pos]
-    situations, lexemes = zip(*words[:: -(-len(words) // PER_CLASS)], strict=True)
+    situations, lexemes, _ = zip(*words[:: -(-len(words) // PER_CLASS)], strict=True)
     base, own = log_base(scorer.kb, pos), np.array(lexemes) - scorer.kb.lexicon.span(pos).start
     blocks = [(np.array(kinds, np.float32), own[at]) for at, kinds in evidence(scorer, situations)]
 

@@ -125,7 +125,7 @@ def test_every_validator_case_loads_or_is_refused_by_line():
     refused = set()
     for path in (paths := list((SHARED / "formats/ud-validator").rglob("*.conllu"))):
         try:
-            count(path.read_bytes())
+            count(path.read_bytes(), lang="en")
         except CorpusError as error:
             assert re.search(r", line \d+: ", str(error)), path
             assert "invalid" in str(path.parent), path

@@ -105,10 +105,10 @@ def test_the_regression_agrees_with_r():
 
 def test_ties_and_gaps_are_counted_and_the_interval_is_seeded():
     right, wrong = np.array([2, 2, 1, 5, np.nan, 3] * 9), np.array([1, 2 + 1e-12, 3, 4, 1, 1] * 9)
-    result = (measure := choice("pairs", "accuracy", right, wrong)).result(seed=0)
+    result = (measure := choice("pairs", "accuracy", right, wrong)).estimate(0).record()
     assert [result[name] for name in ("value", "n", "dropped", "ties")] == [3 / 5, 45, 9, 9]
     assert 0.4 < result["ci_low"] < 3 / 5 < result["ci_high"] < 0.8
-    assert measure.result(seed=0) == result and measure.minus(measure).result(0)["ci_high"] == 0
+    assert measure.estimate(0).record() == result and measure.minus(measure).estimate(0).high == 0
 
 
 TABLES = {

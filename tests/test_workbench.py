@@ -58,7 +58,7 @@ def test_every_view_works_on_first_sight(page, url, view, words, width):
     expect(page.get_by_text(words)).to_be_visible()
     expect(page.get_by_role("alert")).to_have_count(0)
     assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert "kb=starter%402" in page.url
+    assert "kb=starter%403" in page.url
     expect(page.get_by_label("Knowledge base")).to_have_value("starter@3")
     expect(page.get_by_label("Model")).to_have_value("paper")
 

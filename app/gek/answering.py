@@ -1,5 +1,6 @@
 """From parameters and a table's bytes to an answer, as Python, HTTP and the CLI all get it."""
 
+from base64 import b64encode
 from typing import Any
 
 from gek.errors import worded
@@ -30,7 +31,10 @@ def answer(
         results = evaluate(library, asked, [(None, data)])
         table, format = results.table, format or "json"
         if asked.report:
-            more["files"] = {name: file.decode() for name, file in results.files("csv").items()}
+            files = results.files("csv")
+            images = {name for name in files if name.endswith((".pdf", ".png"))}
+            more["figures"] = {name: b64encode(files.pop(name)).decode() for name in sorted(images)}
+            more["files"] = {name: file.decode() for name, file in files.items()}
     else:
         found = run.look_up(library, asked)
         if format in (None, "json") or not isinstance(asked, Lookup):

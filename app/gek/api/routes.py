@@ -11,12 +11,14 @@ from starlette.requests import ClientDisconnect
 from gek.answering import answer
 from gek.api import openapi, problems, scheduling
 from gek.errors import GekError, LimitError
+from gek.lm.sources import offered
 from gek.requests.parameters import (
     REPEATS,
     FormatName,
     OfKnowledgeBase,
     Parameters,
     Tabular,
+    WithLm,
     flag,
     public_name,
 )
@@ -43,7 +45,21 @@ def read_query(kind: type[Asked], request: Request) -> tuple[Asked, str | None]:
             raise GekError(f"`{flag(name)}` is given twice. Give it once.")
     if (format := given.pop("format", None)) not in (None, *get_args(FormatName)):
         raise GekError(f"`--format`: choose from {', '.join(get_args(FormatName))}.")
-    return kind.parse(given), format
+    return _as_offered(kind.parse(given)), format
+
+
+def _as_offered(asked: Asked) -> Asked:
+    """A request picks among the operator's language models, and names no path or device."""
+    if not isinstance(asked, WithLm) or not (asked.lm or asked.device):
+        return asked
+    if asked.device:
+        raise GekError("`--device`: a service's operator sets it, in GEK_DEVICE. Leave it out.")
+    if asked.lm not in (models := offered()):
+        raise GekError(
+            f"`--lm`: this service offers {', '.join(models) or 'no language model'}. Its operator "
+            "lists them in GEK_LMS, as in: GEK_LMS=default gek serve"
+        )
+    return asked.replace(lm=models[asked.lm])
 
 
 def json_response(content: Any) -> Response:
@@ -89,9 +105,8 @@ def add_route(app: FastAPI, library: Library, kind: type[OfKnowledgeBase]) -> No
         (asked, format), body = read_query(kind, request), await read_body(request)
         is_json = "json" in request.headers.get("content-type", "")
         arguments = (asked, body, format, problems.caller(request), is_json)
-        return await scheduling.run(
-            request, library, scheduling.effort(asked, body, format), _respond, *arguments
-        )
+        effort, has_lm = scheduling.effort(asked, body, format), bool(getattr(asked, "lm", None))
+        return await scheduling.run(request, library, effort, _respond, *arguments, has_lm=has_lm)
 
     method = "POST" if issubclass(kind, Tabular) else "GET"
     app.add_api_route(f"/{kind.name}", route, methods=[method], **openapi.described(kind))

@@ -13,8 +13,8 @@ import anyio.to_thread
 from fastapi import FastAPI, Request, Response
 
 from gek.errors import GekError, LimitError
-from gek.requests.parameters import DEFAULT_K, Lookup, Parameters, Scoring, WithInterval
-from gek.requests.questions import Evaluate, Events, Shift, Suggest
+from gek.requests.parameters import DEFAULT_K, Lookup, Parameters, Scoring, WithInterval, WithLm
+from gek.requests.questions import CovertEvent, Evaluate, Events, Shift, Suggest
 from gek.settings import settings
 from gek.store.database import Database
 from gek.store.library import Library
@@ -23,17 +23,26 @@ from gek.store.library import Library
 _BRIEF, _LONG = 1 << 16, 1 << 21
 #: A ranking, a parse, an explanation or a workbook makes a row about so many times as costly.
 _COSTLY = 20
+_WITH_LM = 1_000
 _THREADS = 32
 _COSTLY_TABLES = re.compile(rb"sentence|satz|^PK|^\xd0\xcf", re.IGNORECASE)
 
 
 def add_queues(app: FastAPI) -> None:
-    """Tables take turns, which bounds the memory that they need."""
-    app.state.tables, app.state.large_tables = anyio.CapacityLimiter(2), anyio.CapacityLimiter(1)
+    """Tables take turns, which bounds the memory that they need.
+
+    Those for a language model have queues of their own, and hold up no others.
+    """
+    app.state.tables = {lm: anyio.CapacityLimiter(2) for lm in (False, True)}
+    app.state.large_tables = {lm: anyio.CapacityLimiter(1) for lm in (False, True)}
     app.state.brief = ThreadPoolExecutor(_THREADS)
 
 
 def effort(asked: Parameters, body: bytes, format: str | None) -> int:
+    if isinstance(asked, WithLm) and asked.lm:
+        return (
+            _BRIEF + 1 + _WITH_LM * len(body) * (_COSTLY if isinstance(asked, CovertEvent) else 1)
+        )
     if isinstance(asked, Lookup):  # Events come from Postgres; other lists are slices of arrays.
         n_read = len(asked.cue) * (asked.limit + asked.offset) if isinstance(asked, Events) else 0
         return _COSTLY * (n_read + asked.limit)
@@ -51,7 +60,12 @@ def effort(asked: Parameters, body: bytes, format: str | None) -> int:
 
 
 async def run(
-    request: Request, library: Library, effort: int, work: Callable[..., Response], *arguments: Any
+    request: Request,
+    library: Library,
+    effort: int,
+    work: Callable[..., Response],
+    *arguments: Any,
+    has_lm: bool = False,
 ) -> Response:
     """Calls `work(library, *arguments)` in a thread, or in a process of its own.
 
@@ -67,10 +81,10 @@ async def run(
         try:
             if effort <= _LONG:
                 return await anyio.to_thread.run_sync(
-                    work, library, *arguments, limiter=queues.tables
+                    work, library, *arguments, limiter=queues.tables[has_lm]
                 )
             return await anyio.to_process.run_sync(
-                _apart, work, *arguments, cancellable=True, limiter=queues.large_tables
+                _apart, work, *arguments, cancellable=True, limiter=queues.large_tables[has_lm]
             )
         except anyio.BrokenWorkerProcess:
             raise LimitError(

@@ -10,6 +10,7 @@ from fastapi import FastAPI, Request, Response
 from gek.api import pages, problems, routes, scheduling
 from gek.api.access import Access
 from gek.errors import GekError
+from gek.lm.sources import offered
 from gek.model import vectors
 from gek.requests import run
 from gek.requests.parameters import OfKnowledgeBase
@@ -62,6 +63,10 @@ def create_app(library: Library | None = None) -> FastAPI:
     @app.get("/norms", summary="Every norm of every norm list.")
     def norm_lists() -> Response:
         return routes.json_response(norms.describe_norms(library.database))
+
+    @app.get("/lms", summary="The language models that `lm` may name.")
+    def language_models() -> Response:
+        return routes.json_response([{"lm": name} for name in offered()])
 
     @app.post("/columns", include_in_schema=False)
     async def table_columns(request: Request) -> Response:

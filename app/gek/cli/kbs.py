@@ -63,11 +63,12 @@ def cite(
     name: NameOrDefault = None,
     model: Annotated[ModelName, typer.Option(help="The model to describe.")] = "paper",
     k: Annotated[int, typer.Option("-k", "--k", help="The fillers in a prototype.")] = DEFAULT_K,
+    lm: Annotated[str | None, typer.Option(help="The language model to describe.")] = None,
 ) -> None:
     """Print a methods paragraph and BibTeX."""
     from gek.requests.run import look_up
 
-    asked = Cite.parse({"kb": name, "model": model, "k": k})
+    asked = Cite.parse({"kb": name, "model": model, "k": k, "lm": lm})
     terminal.report(look_up(terminal.open_library(name), asked)["citation"])
 
 

@@ -36,7 +36,9 @@ def serve(
 
     from gek.api.access import is_loopback
     from gek.api.token import announce_own_token, current_token
+    from gek.lm.sources import locate, offered
     from gek.settings import settings
+    from gek_loaders.languages import ENGLISH
 
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)  # Each client takes one.
     with suppress(ValueError):
@@ -54,6 +56,11 @@ def serve(
         terminal.open_library(None).database.close()
     except GekError as error:  # The service outlasts this: it answers with the same message.
         terminal.inform(f"gek: {error}")
+    for name in offered().values():  # So that no request waits for a download.
+        try:
+            locate(name, ENGLISH)
+        except GekError as error:
+            terminal.inform(f"gek: GEK_LMS: {error}")
     with announcement:
         uvicorn.run(
             "gek.api.service:create_app",

@@ -16,7 +16,19 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-_SHOWN = {"table", "model", "measure", "value", "ci_low", "ci_high", "n", "dropped", "ties", "p"}
+_SHOWN = {
+    "table",
+    "model",
+    "analysis",
+    "measure",
+    "value",
+    "ci_low",
+    "ci_high",
+    "n",
+    "dropped",
+    "ties",
+    "p",
+}
 
 
 def evaluate(
@@ -24,7 +36,7 @@ def evaluate(
     tables: Annotated[list[Path], typer.Argument(help="Stimuli or ratings.")],
     output: Annotated[
         Path | None,
-        typer.Option("-o", "--output", help="A folder for tidy tables and report.html."),
+        typer.Option("-o", "--output", help="A folder for tidy tables, figures and report.html."),
     ] = None,
     format: questions.Format = None,
 ) -> None:
@@ -64,7 +76,7 @@ def _deliver(
 ) -> None:
     if folder is not None:
         write_folder(folder, results.files(format or "csv"), *inputs)
-        terminal.inform(f"Wrote {folder / 'report.html'} and its tables.")
+        terminal.inform(f"Wrote {folder / 'report.html'} with its tables and figures.")
     hidden = set(results.table.header) - shown
     terminal.deliver(results.table, "csv" if format == "xlsx" else format, hidden=hidden)
 

@@ -1,6 +1,7 @@
 """The functions of `gek`. Each takes the keywords that its class of parameters declares."""
 
 import inspect
+from base64 import b64decode
 from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
@@ -138,6 +139,7 @@ class Client:
             )
         if folder:
             files = {Path(name).name: text.encode() for name, text in answer["files"].items()}
+            files |= {Path(name).name: b64decode(text) for name, text in answer["figures"].items()}
             write_folder(Path(folder).expanduser(), files, *([path] if path else []))
         return frames.decode(answer, path or table, joins=not isinstance(asked, questions.Evaluate))
 

@@ -3,7 +3,9 @@
 import re
 import textwrap
 from collections.abc import Sequence
+from importlib.metadata import version as installed
 
+from gek.lm.sources import locate
 from gek.requests.questions import Cite
 from gek.scorers.models import MODELS
 from gek.stimuli.pipelines import best_pipeline
@@ -19,14 +21,35 @@ _PAPER = r"""@inproceedings{chersoni2017metonymy,
                Semantics (*SEM 2017)},
   year      = {2017}
 }"""
+_CORRECTION = r"""@inproceedings{pimentel2024probability,
+  author    = {Pimentel, Tiago and Meister, Clara},
+  title     = {How to Compute the Probability of a Word},
+  booktitle = {Proceedings of the 2024 Conference on Empirical Methods in Natural Language
+               Processing},
+  year      = {2024}
+}"""
 _MAX_NAMED_SOURCES = 5
 
 
 def cite(kb: KnowledgeBase, asked: Cite) -> dict[str, str]:
-    return {"citation": citation(kb.version, [asked.model], asked.k)}
+    return {"citation": citation(kb.version, [asked.model], asked.k, asked.lm)}
 
 
-def citation(version: Version, models: Sequence[str], k: int) -> str:
+def _language_model(version: Version, lm: str) -> str:
+    source = locate(lm, language_of(version.options["lang"]))
+    return (
+        f" Surprisal and entropy, in bits, are those of the language model {source.name} (revision "
+        f"{source.revision}), run in single precision with transformers {installed('transformers')} "
+        "after a start token. A word's surprisal is the sum over its tokens, without its "
+        "punctuation, and corrected for leading spaces (Pimentel and Meister 2024). `plausibility` "
+        "is gek's logistic function of that model's probabilities and of the `adaptive` model, with "
+        "weights fixed on SP-10K (Zhang, Ding and Song 2019) and on held-out corpus events."
+    )
+
+
+def citation(
+    version: Version, models: Sequence[str], k: int, lm: str | None = None, analysis: str = ""
+) -> str:
     options, sizes, manifest = version.options, version.sizes, version.manifest
     names = [source["name"] for source in manifest["sources"]]
     files = ", ".join(names) if len(names) <= _MAX_NAMED_SOURCES else f"{len(names)} files"
@@ -68,8 +91,9 @@ def citation(version: Version, models: Sequence[str], k: int) -> str:
     paragraph += "".join(MODELS[model].method(version) for model in models)
     paragraph += (
         f" Any sentences were parsed with spaCy's {best_pipeline(options['lang'])}, whose version "
-        "the results give."
+        f"the results give. Zipf frequencies are from wordfreq {installed('wordfreq')}."
     )
+    paragraph += (_language_model(version, lm) if lm else "") + analysis
     escaped = version.pin.replace("_", r"\_")
     software = (
         f"@misc{{gek-{re.sub(r'[^A-Za-z0-9]+', '-', str(version))},\n"
@@ -79,7 +103,7 @@ def citation(version: Version, models: Sequence[str], k: int) -> str:
     )
     corpus = [f"Corpus: {manifest['credit']}"] if manifest["credit"] else []
     prose = [textwrap.fill(text, 96, break_on_hyphens=False) for text in (paragraph, *corpus)]
-    return "\n\n".join([*prose, _PAPER, software])
+    return "\n\n".join([*prose, _PAPER, *[_CORRECTION] * bool(lm), software])
 
 
 def norms_citation(version: Version, norms: str, checksums: str, score: str) -> str:

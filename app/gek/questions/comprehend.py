@@ -9,6 +9,7 @@ from gek.errors import GekError
 from gek.model.arrays import Ints, tied
 from gek.model.roles import CORE, Role, parse_role
 from gek.model.situation import assignments, interpretation, unify
+from gek.requests.annotating import Annotator, Span, annotator
 from gek.requests.answers import COMPOSITION, Answers, Fields
 from gek.requests.intervals import OF_COMPOSITION, add_intervals, put_composition_intervals
 from gek.requests.parameters import DEFAULT_K
@@ -39,6 +40,7 @@ _FULL_EVENT = 3
 
 def comprehend(kb: KnowledgeBase, fields: Fields, asked: Comprehend) -> Answers:
     scorer, reader = scorer_and_reader(kb, asked)
+    lm = annotator(kb, asked)
     steps, parsers = read_steps(kb, reader, fields, asked.roles)
     if asked.explain:
         check_limit("max_explained", len(steps) * asked.k)
@@ -67,7 +69,23 @@ def comprehend(kb: KnowledgeBase, fields: Fields, asked: Comprehend) -> Answers:
     _compare_steps(answers, steps, chosen)
     if asked.top:
         _put_expectations(kb, answers, scorable, roles, asked.top)
+    if lm:
+        _annotate(lm, answers, steps, chosen)
     return answers
+
+
+def _annotate(
+    lm: Annotator, answers: Answers, steps: list[Step], chosen: list[list[Participant]]
+) -> None:
+    """`plausibility` is that of the event so far. A listed word is read in a plain sentence."""
+    events = {}
+    for row, (step, participants) in enumerate(zip(steps, chosen, strict=True)):
+        if role := next((one.role for one in participants if one.position == step.position), None):
+            events[row] = ({one.role: one.word for one in participants if one.role}, role)
+    lm.add_columns(answers)
+    lm.put_spans(answers, {row: Span(*step.span) for row, step in enumerate(steps) if step.span})
+    lm.put_plain_sentences(answers, {r: one for r, one in events.items() if not steps[r].span})
+    lm.put_events(answers, {r: e for r, (e, role) in events.items() if not e[role].is_absent})
 
 
 def _event(participants: Sequence[Participant]) -> Event:

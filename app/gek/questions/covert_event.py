@@ -1,5 +1,6 @@
 """The covert event: which verb a sentence such as "the author began the book" leaves unsaid."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
@@ -10,6 +11,14 @@ from gek.errors import GekError
 from gek.model import composition, covert
 from gek.model.arrays import Floats, Ints, ranked, tied
 from gek.model.roles import DOBJ, HEAD, NSUBJ, XCOMP, Role
+from gek.requests.annotating import (
+    PLAUSIBILITIES,
+    Annotator,
+    Event,
+    annotator,
+    put_plausibility,
+    whole_events,
+)
 from gek.requests.answers import Answers, Fields
 from gek.requests.intervals import add_intervals, put_interval
 from gek.requests.participants import TRIPLE, read_events
@@ -39,6 +48,7 @@ _RANKING = {"verb": "candidate"} | {name: f"candidate_{name}" for name in ("thet
 
 def covert_event(kb: KnowledgeBase, fields: Fields, asked: CovertEvent) -> Answers:
     scorer, reader = scorer_and_reader(kb, asked)
+    lm = annotator(kb, asked)
     candidates = [_split(reader, texts) for texts in fields["candidates"]]
     sizes = list(map(len, candidates))
     check_limit("max_candidates", max(sizes, default=0), GekError.status)
@@ -48,7 +58,9 @@ def covert_event(kb: KnowledgeBase, fields: Fields, asked: CovertEvent) -> Answe
     if resampled := add_intervals(answers, ["scw"], scorer, asked, n_readings):
         answers.add("win_rate", float, [None] * len(sizes))
     answers.spread = ("ranking", _RANKING)
-    for roles, group, lexemes in read_events(kb, reader, fields, TRIPLE, (), answers):
+    read = read_events(kb, reader, fields, TRIPLE, (), answers)
+    whole = whole_events(answers, read.words) if lm else {}
+    for roles, group, lexemes in read.groups:
         retrieved = scorer.n_fillers(DOBJ, HEAD, lexemes[:, roles.index(DOBJ)]).tolist()
         parts = np.cumsum([sizes[row] or n for row, n in zip(group, retrieved, strict=True)])
         starts = np.unique(parts // _CANDIDATES_AT_ONCE, return_index=True)[1].tolist()
@@ -67,7 +79,41 @@ def covert_event(kb: KnowledgeBase, fields: Fields, asked: CovertEvent) -> Answe
                 answers.columns["ranking"][row] += [
                     dict.fromkeys(_RANKING) | {"verb": t} for t in texts
                 ]
+    if lm:
+        lm.add_columns(answers)
+        lm.put_critical_words(answers, fields, whole)
+        _put_plausibility(lm, reader, answers, whole, candidates)
     return answers
+
+
+def _put_plausibility(
+    lm: Annotator,
+    reader: WordReader,
+    answers: Answers,
+    events: dict[int, Event],
+    candidates: list[list[str]],
+) -> None:
+    """Each candidate's is that of the event with it as the verb. The ranking keeps its order."""
+    answers.add("most_plausible", str, [None] * answers.n_rows)
+    answers.spread = ("ranking", _RANKING | {name: f"candidate_{name}" for name in PLAUSIBILITIES})
+    rankings, readings = answers.columns["ranking"], []
+    for row, event in events.items():
+        typed = {(word := reader.read(text, "v")).lemma or text: word for text in candidates[row]}
+        if not rankings[row]:  # The corpus lacks a participant.
+            rankings[row] = [dict.fromkeys(_RANKING) | {"verb": verb} for verb in typed]
+        for record in rankings[row]:
+            verb = typed.get(record["verb"]) or reader.read(f"{record['verb']}-v", "v")
+            readings.append((row, record, {**event, HEAD: verb}))
+    judged = defaultdict(list)
+    for (row, record, _), one in zip(readings, lm.judge([e for *_, e in readings]), strict=True):
+        record |= zip(PLAUSIBILITIES, (one and one.joint, one and one.lm_alone), strict=True)
+        judged[row].append((record, one))
+    for row, each in judged.items():
+        if all(one for _, one in each):
+            record, best = max(each, key=lambda pair: pair[0]["plausibility"])
+            assert best
+            answers.columns["most_plausible"][row] = record["verb"]
+            put_plausibility(answers, row, best)
 
 
 def _split(reader: WordReader, texts: list[str]) -> list[str]:

@@ -2,21 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from gek.errors import CellError, GekError
-from gek.model import prediction
+from gek.model import plausibility, prediction
 from gek.model.arrays import Floats, ranked
+from gek.requests.annotating import Annotator, Span, annotator
 from gek.requests.answers import Answers, Fields
 from gek.requests.questions import Predictors
 from gek.requests.run import scorer_and_reader
 from gek.requests.situations import situation_of
+from gek.scorers.adaptive import AdaptiveScorer
 from gek.scorers.prediction import Situation, distributions, log_base
 from gek.scorers.scorer import Scorer
 from gek.settings import check_limit
+from gek.stimuli.frequency import zipf
 from gek.stimuli.marks import bare
 from gek.stimuli.overruling import overrule, with_context
 from gek.stimuli.participants import Participant, in_order
@@ -46,6 +48,7 @@ class Line(NamedTuple):
 
 def predictors(kb: KnowledgeBase, fields: Fields, asked: Predictors) -> Answers:
     scorer, reader = scorer_and_reader(kb, asked)
+    lm = annotator(kb, asked)
     passages = PassageReader(kb, reader, is_incremental=asked.roles == "prefix")
     lines = _read(passages, reader, fields, kb)
     if asked.explain:
@@ -74,7 +77,43 @@ def predictors(kb: KnowledgeBase, fields: Fields, asked: Predictors) -> Answers:
     answers.add(
         "parser", str, [None if line.at is None else passages.parser.name for line in lines]
     )
+    if lm:
+        _annotate(lm, answers, lines, _adaptive_fits(scorer, reader, answers, lines))
     return answers
+
+
+def _adaptive_fits(
+    scorer: Scorer, reader: WordReader, answers: Answers, lines: list[Line]
+) -> list[float | None]:
+    """`event_fit` as the weights of `plausibility` take it, whatever `model` and `k` are."""
+    kb = scorer.kb
+    if "dense" not in kb.version.spaces:
+        return [None] * len(lines)
+    if scorer == (adaptive := AdaptiveScorer(kb, plausibility.K)):
+        return answers.columns["event_fit"]
+    apart, wanted = Answers(len(lines), _KINDS), defaultdict(list)
+    for number, line in enumerate(lines):
+        if line.reading.word.lemma and (
+            situation := situation_of(adaptive, reader, line.reading)[0]
+        ):
+            wanted[situation].append(number)
+    for situation, logs in distributions(adaptive, list(wanted)):
+        _put_distribution(adaptive, apart, situation, wanted[situation], lines, logs, 0)
+    return apart.columns["event_fit"]
+
+
+def _annotate(lm: Annotator, answers: Answers, lines: list[Line], fits: list[float | None]) -> None:
+    spans = {
+        number: Span(item.passage, item.target or range(at, at + 1))
+        for number, (_, item, at, _) in enumerate(lines)
+        if at is not None
+    }
+    lm.add_columns(answers, has_events=False)
+    for number, bits in lm.put_spans(answers, spans).items():
+        (passage, words), at = spans[number], lines[number].at or 0
+        lm.put_word(answers, number, passage.words[at], bits[at - words.start], fits[number])
+        if len(words) > 1:
+            answers.flag(number, "ok", f"`surprisal` is that of all {len(words)} words")
 
 
 def _read(
@@ -116,8 +155,6 @@ def _openings(passages: PassageReader, lines: list[Line]) -> Iterator[tuple[int,
 
 
 def _describe(kb: KnowledgeBase, answers: Answers, number: int, line: Line) -> None:
-    from wordfreq import zipf_frequency
-
     _, item, at, reading = line
     if at is None:
         return answers.flag(number, *item.fault or ("no_event", "there is no word"))
@@ -129,7 +166,7 @@ def _describe(kb: KnowledgeBase, answers: Answers, number: int, line: Line) -> N
         "word": passage.words[at],
         "region": passage.regions[position] if passage.regions else None,
         "length": len(text),
-        "zipf": (zipf_frequency(text, code) or None) if code in _listed_languages() else None,
+        "zipf": zipf(text, code),
         "lemma": word.lemma,
         "freq": word.tokens,
         "role": reading.role and reading.role.name,
@@ -148,14 +185,6 @@ def _describe(kb: KnowledgeBase, answers: Answers, number: int, line: Line) -> N
     if item.target and len(item.target) > 1:
         answers.flag(number, "ok", f"these are the numbers of {text!r} alone")
     return None
-
-
-@cache
-def _listed_languages() -> set[str]:
-    """Those whose words wordfreq can look up with no further library."""
-    from wordfreq import available_languages
-
-    return set(available_languages()) - {"ja", "ko", "zh"}
 
 
 def _put_distribution(

@@ -1,6 +1,7 @@
 """SemComp: how costly an event is to compose."""
 
 from gek.model.roles import DOBJ, HEAD, NSUBJ, parse_role
+from gek.requests.annotating import annotator, whole_events
 from gek.requests.answers import COMPOSITION, Answers, Fields
 from gek.requests.intervals import OF_COMPOSITION, add_intervals, put_composition_intervals
 from gek.requests.parameters import Column
@@ -23,6 +24,7 @@ def semcomp(kb: KnowledgeBase, fields: Fields, asked: SemComp) -> Answers:
     roles = TRIPLE | {name: parse_role(name, kb.language) for name in further}
     check_roles(list(roles.values()))
     scorer, reader = scorer_and_reader(kb, asked)
+    lm = annotator(kb, asked)
     kinds = COMPOSITION | dict.fromkeys(_FACTORS, float)
     answers = Answers(len(fields["verb"]), kinds, asked.explain)
     # A sentence may be intransitive, and further roles may take the object's place.
@@ -32,7 +34,8 @@ def semcomp(kb: KnowledgeBase, fields: Fields, asked: SemComp) -> Answers:
         if len(roles) > len(TRIPLE) or text.strip() or fields["read_as"][row]
     }
     resampled, groups = add_intervals(answers, OF_COMPOSITION, scorer, asked), []
-    for present, rows, lexemes in read_events(kb, reader, fields, roles, may_lack_object, answers):
+    read = read_events(kb, reader, fields, roles, may_lack_object, answers)
+    for present, rows, lexemes in read.groups:
         events = Composition(scorer, present, lexemes)
         answers.put_composition(rows, events)
         groups.append((rows, events))
@@ -41,4 +44,8 @@ def semcomp(kb: KnowledgeBase, fields: Fields, asked: SemComp) -> Answers:
                 answers.put(name, rows, events.factors[:, events.factor(anchor_role, role)])
     if resampled:
         put_composition_intervals(answers, resampled, groups)
+    if lm:
+        lm.add_columns(answers)
+        lm.put_critical_words(answers, fields, whole := whole_events(answers, read.words))
+        lm.put_events(answers, whole)
     return answers

@@ -6,6 +6,7 @@ from gek.errors import GekError
 from gek.model.arrays import Ints
 from gek.model.resampling import N_RESAMPLES
 from gek.model.roles import HEAD, Role, parse_role
+from gek.requests.annotating import annotator
 from gek.requests.answers import Answers, Fields
 from gek.requests.intervals import add_intervals, put_interval
 from gek.requests.participants import read_role_field
@@ -18,6 +19,7 @@ from gek.store.knowledge import KnowledgeBase
 
 def thematic_fit(kb: KnowledgeBase, fields: Fields, asked: ThematicFit) -> Answers:
     scorer, reader = scorer_and_reader(kb, asked)
+    lm = annotator(kb, asked)
     answers = Answers(len(fields["verb"]), {"fit": float, "min_fillers": int}, asked.explain)
     resampled = add_intervals(answers, ["fit"], scorer, asked)
     roles = read_role_field(kb, fields["role"], answers)
@@ -26,7 +28,7 @@ def thematic_fit(kb: KnowledgeBase, fields: Fields, asked: ThematicFit) -> Answe
         for text, role in zip(fields["noun"], roles, strict=True)
     ]
     answers.add_words("noun", nouns)
-    anchors = {}
+    anchors, given_words = {}, {}
     for name in (name for name in fields if name not in ("noun", "role")):
         anchor_role = parse_role(name, kb.language)
         if anchor_role in anchors:
@@ -38,7 +40,7 @@ def thematic_fit(kb: KnowledgeBase, fields: Fields, asked: ThematicFit) -> Answe
             EMPTY._replace(status="ok") if own else w for w, own in zip(words, is_own, strict=True)
         ]
         answers.add_words(name, words, () if anchor_role == HEAD else range(len(words)))
-        anchors[anchor_role] = lexemes_of(words)
+        anchors[anchor_role], given_words[anchor_role] = lexemes_of(words), words
 
     every_noun = lexemes_of(nouns)
     groups: dict[Role, list[int]] = {}
@@ -78,4 +80,17 @@ def thematic_fit(kb: KnowledgeBase, fields: Fields, asked: ThematicFit) -> Answe
             fewest[at] = np.minimum(fewest[at], kb.lexicon.instances[pair.anchors])
         estimates = np.array(answers.columns["fit"], np.float64)
         put_interval(answers, "fit", range(answers.n_rows), estimates, drawn, fewest)
+    if lm:
+        events = {
+            row: (
+                {r: own[row] for r, own in given_words.items() if not r.overlaps(role)}
+                | {role: noun},
+                role,
+            )
+            for row, (noun, role) in enumerate(zip(nouns, roles, strict=True))
+            if role and not noun.is_absent and not given_words[HEAD][row].is_absent
+        }
+        lm.add_columns(answers)
+        lm.put_plain_sentences(answers, events)
+        lm.put_events(answers, {row: event for row, (event, _) in events.items()})
     return answers

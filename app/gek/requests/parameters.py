@@ -174,6 +174,18 @@ class Scoring(Question):
     k: K = DEFAULT_K
 
 
+class WithLm(Parameters):
+    lm: str | None = Field(
+        default=None,
+        min_length=1,
+        description="A language model: `default`, a Hugging Face name, or a folder. It adds "
+        "`surprisal`, `entropy` and `plausibility`.",
+    )
+    device: str | None = Field(
+        default=None, description="Where the language model runs: cpu, mps or cuda."
+    )
+
+
 class WithInterval(Scoring):
     interval: bool = Field(
         default=False, description="Add 95% intervals, for the chance of which text was sampled."

@@ -1,7 +1,8 @@
 """A table's fields as participants: the word in each role of each row."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,13 @@ from gek.store.knowledge import KnowledgeBase
 TRIPLE = {"subject": NSUBJ, "verb": HEAD, "object": DOBJ}
 
 
+class Events(NamedTuple):
+    #: Each row's word in each role.
+    words: dict[Role, list[Word]]
+    #: For each set of filled roles: its scorable rows and their lexemes.
+    groups: list[tuple[list[Role], list[int], Ints]]
+
+
 def read_events(
     kb: KnowledgeBase,
     reader: WordReader,
@@ -25,8 +33,7 @@ def read_events(
     roles: Mapping[str, Role],
     may_lack_object: Container[int],
     answers: Answers,
-) -> Iterator[tuple[list[Role], list[int], Ints]]:
-    """For each set of filled roles: its rows and their lexemes."""
+) -> Events:
     words = {name: reader.column(fields[name], role.pos) for name, role in roles.items()}
     further: dict[Role, list[Word]] = {}
     if any(fields["sentence"]) or any(fields["read_as"]):
@@ -37,15 +44,15 @@ def read_events(
         for row in unread:  # Its fault has been named.
             words[name][row] = words[name][row]._replace(status="ok")
         answers.add_words(name, words[name], optional)
-    lexemes = np.column_stack(
-        [lexemes_of(column) for column in (*words.values(), *further.values())]
-    )
+    events = Events(dict(zip(roles.values(), words.values(), strict=True)) | further, [])
+    lexemes = np.column_stack(list(map(lexemes_of, events.words.values())))
     scorable = sorted(set(answers.scorable()).difference(unread)) if unread else answers.scorable()
-    for present, rows, filled in by_roles([*roles.values(), *further], lexemes, scorable):
+    for present, rows, filled in by_roles(list(events.words), lexemes, scorable):
         if len(present) > 1:
-            yield present, rows, filled
+            events.groups.append((present, rows, filled))
         for row in rows if len(present) < 2 else ():
             answers.flag(row, "no_evidence", "an event needs two participants")
+    return events
 
 
 def _fill_from_sentences(

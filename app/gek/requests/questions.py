@@ -24,11 +24,13 @@ from gek.requests.parameters import (
     Strings,
     Tabular,
     WithInterval,
+    WithLm,
     WithNorms,
     WithRoles,
 )
 
 _TRIPLE = {"subject": "author", "verb": "began", "object": "book"}
+_OF_LM = ("surprisal", "plausibility")
 _PYTHON_ONLY = Field(exclude=True)
 _WORD_HEADERS = {"word": ("token", "segment", "region_text", "region")}
 _OF_WORD_ROWS = ("word", "position", "item", "condition", "sentence_number", "participant")
@@ -45,7 +47,7 @@ class OfSentences(Question):
     read_as: Annotated[str | Mapping[str, str] | None, Column.OPTIONAL, _PYTHON_ONLY] = None
 
 
-class SemComp(OfSentences, WithInterval, WithRoles):
+class SemComp(OfSentences, WithLm, WithInterval, WithRoles):
     """How costly a subject, verb and object are to compose.
 
     `semcomp` is 1 / (theta + sigma), from 0 up; a typical event costs less. It is missing
@@ -57,7 +59,7 @@ class SemComp(OfSentences, WithInterval, WithRoles):
     """
 
     name = "semcomp"
-    headline = ("theta", "sigma", "semcomp", "semcomp_low", "semcomp_high")
+    headline = ("theta", "sigma", "semcomp", "semcomp_low", "semcomp_high", *_OF_LM)
     is_quick = True
     example = _TRIPLE
 
@@ -66,7 +68,7 @@ class SemComp(OfSentences, WithInterval, WithRoles):
     object: Required = None
 
 
-class ThematicFit(WithInterval, WithRoles):
+class ThematicFit(WithLm, WithInterval, WithRoles):
     """How well a noun fits a role of a verb.
 
     `fit` runs from 0 to 1, and is missing where a word is unknown or the slot has no filler.
@@ -78,7 +80,7 @@ class ThematicFit(WithInterval, WithRoles):
     """
 
     name = "thematic-fit"
-    headline = ("fit", "fit_low", "fit_high")
+    headline = ("fit", "fit_low", "fit_high", *_OF_LM)
     is_quick = True
     example: ClassVar = {"noun": "book", "role": "patient", "verb": "write"}
 
@@ -87,7 +89,7 @@ class ThematicFit(WithInterval, WithRoles):
     verb: Required = None
 
 
-class CovertEvent(OfSentences, WithInterval):
+class CovertEvent(OfSentences, WithLm, WithInterval):
     """Which event a sentence such as 'the author began the book' leaves unsaid.
 
     `ranking` lists the candidates by weight. With none given, they are the object's usual verbs.
@@ -97,7 +99,7 @@ class CovertEvent(OfSentences, WithInterval):
     """
 
     name = "covert-event"
-    headline = ("covert_event", "win_rate", "scw", "coherence_gain", "coerced")
+    headline = ("covert_event", "win_rate", "scw", "coherence_gain", "coerced", "most_plausible")
     synonyms: ClassVar = {"verb": ("metonymic_verb",)}
     example = _TRIPLE
 
@@ -107,7 +109,7 @@ class CovertEvent(OfSentences, WithInterval):
     candidates: Annotated[Sequence[str] | None, Column.OPTIONAL, _PYTHON_ONLY] = None
 
 
-class Comprehend(WithInterval):
+class Comprehend(WithLm, WithInterval):
     """The event so far, its cost and its expectations, at each word.
 
     The answer has a row for each word. Only a word that joins an earlier participant has scores.
@@ -118,7 +120,7 @@ class Comprehend(WithInterval):
     """
 
     name = "comprehend"
-    headline = ("word", "role", "event", "semcomp")
+    headline = ("word", "role", "event", "semcomp", *_OF_LM)
     labels: ClassVar = _OF_WORD_ROWS
     synonyms: ClassVar = _WORD_HEADERS
     example: ClassVar = {"words": "agent=mechanic head=check patient=engine"}
@@ -138,7 +140,7 @@ class Comprehend(WithInterval):
     )
 
 
-class Predictors(OfSentences, Scoring):
+class Predictors(OfSentences, WithLm, Scoring):
     """What event knowledge predicts at each word, or at a target: the table for a regression.
 
     `event_fit` is the bits by which the event so far raises the word's probability above its base
@@ -151,7 +153,7 @@ class Predictors(OfSentences, Scoring):
     """
 
     name = "predictors"
-    headline = ("word", "role", "event_fit", "event_surprisal", "relatedness")
+    headline = ("word", "role", "event_fit", "event_surprisal", "relatedness", *_OF_LM)
     labels: ClassVar = _OF_WORD_ROWS
     synonyms: ClassVar = _WORD_HEADERS
     example: ClassVar = {"sentence": "The chef cut the *onion* with a knife."}
@@ -365,7 +367,7 @@ class Lexemes(Lookup):
     pos: AnyPos | None = Field(default=None, description="Only this word class.")
 
 
-class Cite(OfKnowledgeBase):
+class Cite(WithLm, OfKnowledgeBase):
     """A methods paragraph and BibTeX.
 
     >>> "@inproceedings{chersoni2017metonymy" in gek.cite(model="adaptive")
@@ -378,10 +380,10 @@ class Cite(OfKnowledgeBase):
     k: K = DEFAULT_K
 
 
-class Evaluate(Tabular):
-    """Test the model on coercion items, ratings or pairs, with intervals and a report.
+class Evaluate(WithLm, Tabular):
+    """Check stimuli by condition, or explain ratings, reading times or N400s; with a report.
 
-    The columns show the design. The answer has a row for each measure, with its 95% interval.
+    The columns show the design. The answer has a row for each result, with its 95% interval.
 
     >>> items = [
     ...     dict(subject="chef", verb="cut", typical_object="onion", atypical_object="opinion"),
@@ -394,14 +396,31 @@ class Evaluate(Tabular):
     name = "evaluate"
     example: ClassVar = _TRIPLE | {"rating": "3.5"}
 
-    model: Annotated[Sequence[ModelName] | ModelName, REPEATS, Field(min_length=1)] = Field(
-        default=("paper",), description="paper or adaptive; give both to compare."
+    model: Annotated[Sequence[ModelName] | ModelName, REPEATS] = Field(
+        default=(),
+        description="paper or adaptive; give both to compare. By default, adaptive for conditions "
+        "and measures, and else paper.",
     )
     k: K = DEFAULT_K
+    measure: Annotated[Strings, Limit("max_cues")] = Field(
+        default=(), description="A column to explain; it may repeat. By default, the usual ones."
+    )
+    covariate: Annotated[Strings, Limit("max_cues")] = Field(
+        default=(), description="A further column to control for; it may repeat."
+    )
+    spillover: int | None = Field(
+        default=None,
+        ge=0,
+        le=3,
+        description="How many later words may show an effect; by default 1 for reading times.",
+    )
+    order: Annotated[Strings, Limit("max_conditions")] = Field(
+        default=(), description="The conditions, from the most plausible down; it repeats."
+    )
     seed: int = Field(default=0, ge=0, description="The seed of the resampling.")
     report: bool = Field(default=False, description="Add the report's files to a `frame` answer.")
     output: Annotated[str | Path | None, _PYTHON_ONLY] = Field(
-        default=None, description="A folder for tidy tables and report.html."
+        default=None, description="A folder for tidy tables, figures and report.html."
     )
 
 

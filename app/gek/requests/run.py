@@ -38,6 +38,8 @@ class Scored:
     #: gek's columns by their own names, even where the table had to rename them.
     ours: dict[str, list[Any]]
     version: Version
+    #: The given row behind each of its own.
+    source_rows: Sequence[int]
     spread: tuple[int, dict[str, str]] | None = None
 
     def shaped_for(self, format: str) -> Table:
@@ -137,7 +139,7 @@ def score(library: Library, asked: Question, table: Table, nests: bool = True) -
     table.notices += answers.notices
     ours = answers.finish(notes)
     ours |= {name: [value] * len(table) for name, value in provenance(version, model, k).items()}
-    scored = Scored(table, ours, version)
+    scored = Scored(table, ours, version, answers.source_rows or range(len(table)))
     for name, column in ours.items():
         if answers.spread and name == answers.spread[0]:
             scored.spread = (len(table.header), answers.spread[1])

@@ -1,7 +1,7 @@
 """Parsing stimuli, and the lexemes of their tokens."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -74,10 +74,21 @@ class Parser:
             if is_shown:
                 progress.stage(f"Parsing {total:,} words", total)
             for turn in turns:
-                read = read_sentences(turn, pipeline, language.code, lacks_particles)
+                with _fast_products(pipeline):
+                    read = read_sentences(turn, pipeline, language.code, lacks_particles)
                 self.parsed |= zip(turn, (add_implied(s, language) for s in read), strict=True)
                 if is_shown:
                     progress.advance(sum(map(len, turn)))
+
+
+def _fast_products(pipeline: str) -> AbstractContextManager[object]:
+    from gek_loaders.text import load_pipeline
+
+    if "transformer" not in load_pipeline(pipeline).pipe_names:
+        return nullcontext()
+    from gek.lm.onednn import fast_products
+
+    return fast_products()
 
 
 @contextmanager

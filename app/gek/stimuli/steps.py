@@ -13,7 +13,7 @@ from gek.stimuli.participants import Participant, named_participants, pairs
 from gek.stimuli.reading import PassageReader, Reading, head_of, whole_sentence
 from gek.stimuli.roles import check_roles
 from gek.stimuli.sentences import word_of
-from gek.stimuli.texts import Item, is_label, is_text, read_items
+from gek.stimuli.texts import Item, Passage, is_label, is_text, read_items
 from gek.stimuli.words import Word, WordReader
 from gek.store.knowledge import KnowledgeBase
 from gek_loaders.languages import fold
@@ -31,6 +31,8 @@ class Step:
     context: dict[Role, Word]
     #: Statuses, each with its note.
     flags: list[tuple[str, str]] = field(default_factory=list)
+    #: Its passage and its words there, unless it comes from a list.
+    span: tuple[Passage, range] | None = None
 
 
 def read_steps(
@@ -139,6 +141,8 @@ def _spoken_steps(
             number = reading.event_number
         flags = [*reading.flags, *item.flags]
         key, position = passage if by_word else row, at - passage.start
-        yield Step(row, key, position, passage.words[at], number, participants, context, flags)
+        span = (passage, item.target if by_word and item.target else range(at, at + 1))
+        text = passage.words[at]
+        yield Step(row, key, position, text, number, participants, context, flags, span)
     if not readings:
         yield Step(row, row, 0, "", 1, [], {}, [item.fault or ("no_event", "there is no word")])

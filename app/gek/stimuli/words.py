@@ -33,6 +33,8 @@ class Word(NamedTuple):
     lexeme: int = NO_LEXEME
     lemma: str | None = None
     tokens: int | None = None
+    #: The word or phrase as it was meant, where the corpus lacks it.
+    unlisted: str = ""
 
     @property
     def is_absent(self) -> bool:
@@ -221,7 +223,8 @@ class WordReader:
         if pos == "v":
             head = self.phrases.verb_head(words if has_spaces else words[::-1])
         elif (at := self.phrases.noun_head(words)) is None:
-            return Word("unknown_word", f"{typed!r} has no clear head: write that word alone")
+            note = f"{typed!r} has no clear head: write that word alone"
+            return Word("unknown_word", note, unlisted=text)
         else:
             head = words[at]
             written = {fold(word): word for word in _SPACES.findall(typed)}.get
@@ -253,7 +256,12 @@ class WordReader:
     def _standing_in(self, word: Word | None, typed: str) -> Word | None:
         if word is None or word.lemma is None:
             return word
-        return word._replace(status="approximated", note=f"{word.lemma!r} stands in for {typed!r}")
+        first, _, rest = typed.partition(" ")
+        return word._replace(
+            status="approximated",
+            note=f"{word.lemma!r} stands in for {typed!r}",
+            unlisted=rest if rest and fold(first) in self.language.articles else typed,
+        )
 
     def _compound_head(self, text: str, mode: str) -> Word | None:
         """The longest noun that follows a known word: lord in druglord.
@@ -280,7 +288,7 @@ class WordReader:
             note += f" ({seen} of the {self._min_count} tokens needed)"
         if near := [lemma for lemma in near_spellings(self._kb, text, classes) if lemma != text]:
             note += f": did you mean {' or '.join(map(repr, near[:3]))}?"
-        return Word("unknown_word", note)
+        return Word("unknown_word", note, unlisted=text)
 
 
 def _plain_words(kb: KnowledgeBase, mode: str) -> dict[str, dict[str, Word]]:

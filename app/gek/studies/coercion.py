@@ -1,17 +1,22 @@
 """The analysis of Chersoni, Lenci & Blache (2017, section 3) on coercion items."""
 
+from functools import partial
 from itertools import combinations
 
 import numpy as np
 
 from gek.model.arrays import Floats, tied
 from gek.requests.questions import CovertEvent, SemComp
-from gek.studies import statistics
+from gek.studies import figures, statistics
 from gek.studies.measures import Measure, choice, comparisons
 from gek.studies.stimuli import Columns, Findings, Stimuli, comparable, long_table
 from gek.tables.numbers import is_empty
 
 _CONDITIONS = {"high": "high_verb", "low": "low_verb", "metonymic": "metonymic_verb"}
+
+
+#: The measure on which `plausibility` is set against a model.
+HEADLINE = "accuracy, sigma + theta"
 
 
 def analyse(stimuli: Stimuli) -> Findings:
@@ -20,6 +25,8 @@ def analyse(stimuli: Stimuli) -> Findings:
         for condition, column in _CONDITIONS.items()
         if condition != "low" or stimuli.is_filled(column)
     }
+    if stimuli.judge:
+        return _judged(stimuli, scored)
     costs = np.column_stack([_log_cost(answers) for answers in scored.values()])
     costs[np.isnan(costs).any(axis=1)] = np.nan
     measures = _cost_measures(list(scored), costs)
@@ -59,7 +66,20 @@ def analyse(stimuli: Stimuli) -> Findings:
             )
         answers["retrieved"] = retrieved["covert_event"] if condition == "metonymic" else nothing
     plotted = dict(zip(scored, costs.T, strict=True))
-    return Findings(measures, long_table(stimuli.table, scored), "boxes", plotted)
+    plot = partial(figures.boxes, plotted, "log SemComp")
+    return Findings(long_table(stimuli.table, scored), measures, figures={"costs": plot})
+
+
+def _judged(stimuli: Stimuli, scored: dict[str, Columns]) -> Findings:
+    """A candidate's plausibility is that of the event with it as the verb."""
+    scores = {condition: stimuli.judged(answers, "scw") for condition, answers in scored.items()}
+    measures = (
+        [choice("covert event", "accuracy", scores["high"], scores["low"])]
+        if "low" in scores
+        else []
+    )
+    plot = partial(figures.boxes, scores, str(stimuli.judge))
+    return Findings(long_table(stimuli.table, scored), measures, figures={"verbs": plot})
 
 
 def _read_with(stimuli: Stimuli, frame: dict[str, str], column: str) -> Columns:

@@ -1,7 +1,7 @@
 """A measure: the items' data, a statistic over them, and perhaps a test."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,47 @@ from gek.studies import statistics
 from gek.studies.statistics import Statistic, Test
 
 _FEWEST_ITEMS = 2
+NO_TEST = Test("", np.nan, np.nan)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value with its 95% interval, from `n` of `n_items` items or rows."""
+
+    analysis: str
+    name: str
+    value: float
+    low: float
+    high: float
+    n: int
+    n_items: int
+    test: Test = NO_TEST
+    ties: int | None = None
+    #: How many tests this one's p is corrected for, by Bonferroni.
+    n_comparisons: int = 1
+
+    @property
+    def corrected_p(self) -> float:
+        return min(self.test.p * self.n_comparisons, 1)
+
+    def record(self) -> dict[str, Any]:
+        record = {
+            "analysis": self.analysis,
+            "measure": self.name,
+            "value": self.value,
+            "ci_low": self.low,
+            "ci_high": self.high,
+            "n": self.n,
+            "n_items": self.n_items,
+            "coverage": self.n / max(self.n_items, 1),
+            "dropped": self.n_items - self.n,
+            "ties": self.ties,
+            "test": self.test.name or None,
+            "statistic": self.test.statistic,
+            "p": self.test.p,
+            "p_bonferroni": self.corrected_p if self.n_comparisons > 1 else None,
+        }
+        return {key: _plain(value) for key, value in record.items()}
 
 
 @dataclass(frozen=True)
@@ -21,7 +62,6 @@ class Measure:
     data: Floats
     statistic: Statistic
     test: Callable[[Floats], Test] | None = None
-    #: How many tests this one's p is corrected for, by Bonferroni.
     n_comparisons: int = 1
     #: For each item, whether the scores that it compares are tied.
     ties: np.ndarray | None = None
@@ -32,32 +72,18 @@ class Measure:
     def covered(self) -> np.ndarray:
         return np.count_nonzero(np.isnan(self.data), axis=1) == 0  # type: ignore[no-any-return]
 
-    def result(self, seed: int) -> dict[str, Any]:
+    def estimate(self, seed: int) -> Estimate:
         data, n_items = self.data[self.covered], len(self.data)
         value = low = high = np.nan
-        test = Test("", np.nan, np.nan)
+        test = NO_TEST
         with np.errstate(all="ignore"):
             if len(data) >= _FEWEST_ITEMS:
                 value = self.statistic(data[None])[0]
                 low, high = statistics.interval(data, self.statistic, seed)
                 test = self.test(data) if self.test else test
-        record = {
-            "analysis": self.analysis,
-            "measure": self.name,
-            "value": value,
-            "ci_low": low,
-            "ci_high": high,
-            "n": len(data),
-            "n_items": n_items,
-            "coverage": len(data) / max(n_items, 1),
-            "dropped": n_items - len(data),
-            "ties": None if self.ties is None else int(self.ties[self.covered].sum()),
-            "test": test.name or None,
-            "statistic": test.statistic,
-            "p": test.p,
-            "p_bonferroni": min(test.p * self.n_comparisons, 1) if self.n_comparisons > 1 else None,
-        }
-        return {key: _plain(value) for key, value in record.items()}
+        ties = None if self.ties is None else int(self.ties[self.covered].sum())
+        found = Estimate(self.analysis, self.name, value, low, high, len(data), n_items, test)
+        return replace(found, ties=ties, n_comparisons=self.n_comparisons)
 
     def minus(self, other: "Measure") -> "Measure":
         """The difference from another model's, on the items that both cover."""

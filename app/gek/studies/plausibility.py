@@ -1,5 +1,9 @@
 """Agreement with people's ratings, and choosing the plausible one of a pair."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from gek.errors import GekError
@@ -7,9 +11,12 @@ from gek.model.arrays import Floats
 from gek.model.roles import DOBJ, role_name
 from gek.requests.columns import holds_numbers
 from gek.requests.questions import SemComp, ThematicFit
-from gek.studies import statistics
+from gek.studies import figures, statistics
 from gek.studies.measures import Measure, choice
-from gek.studies.stimuli import Findings, Stimuli, comparable, long_table
+from gek.studies.stimuli import Findings, Stimuli, long_table
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _PLAUSIBLE = dict.fromkeys(["1", "1.0", "true", "yes", "t", "plausible", "typical"], True)
 _PLAUSIBLE |= dict.fromkeys(
@@ -26,42 +33,47 @@ def _correlation(name: str, scores: Floats, ratings: Floats) -> Measure:
 def rated_fillers(stimuli: Stimuli) -> Findings:
     """Ratings of a noun in a role. Those of a patient with its subject are ratings of a triple."""
     ratings, fields = stimuli.numbers("rating"), {"noun": "noun", "role": "role", "verb": "verb"}
-    scored = {"fit": ("fit", stimuli.ask(ThematicFit, (), **fields))}
     context = {
         name: name
         for name in ("subject", "object")
         if stimuli.is_filled(name) and not holds_numbers(stimuli.table, stimuli.places[name][0])
     }
     roles = {role_name(str(role)) for role in stimuli.column("role")}
+    scored = {}
     if "subject" in context and roles == {DOBJ.name}:
         triples = stimuli.ask(SemComp, subject="subject", verb="verb", object="noun")
-        scored = {"SCW of the triple": ("scw", triples)} | scored
+        scored["SCW of the triple"] = ("scw", triples)
     elif context:
         in_context = stimuli.ask(ThematicFit, list(context), **fields, **context)
         scored[f"fit given {' and '.join(context)}"] = ("fit", in_context)
-    scores = {name: comparable(answers, column) for name, (column, answers) in scored.items()}
+    if not (scored and stimuli.judge):
+        scored["fit"] = ("fit", stimuli.ask(ThematicFit, (), **fields))
+    if stimuli.judge:
+        scored = {stimuli.judge: next(iter(scored.values()))}
+    scores = {name: stimuli.judged(answers, column) for name, (column, answers) in scored.items()}
     measures = [_correlation(name, values, ratings) for name, values in scores.items()]
-    (name, (_, answers)), *others = scored.items()
-    answers |= {other.replace(" ", "_"): columns["fit"] for other, (_, columns) in others}
-    items = long_table(stimuli.table, {"": answers})
-    return Findings(measures, items, "scatter", {name: scores[name], "rating": ratings})
+    name = next(name for name in scored if not name.startswith("fit given"))
+    others = {n.replace(" ", "_"): own["fit"] for n, (_, own) in scored.items() if n != name}
+    answers = scored[name][1] | others
+    plot = partial(figures.scatter, {name: scores[name], "rating": ratings})
+    return Findings(long_table(stimuli.table, {"": answers}), measures, figures={"ratings": plot})
 
 
 def triples(stimuli: Stimuli) -> Findings:
     """Triples with a rating, or marked as the plausible or implausible one of an item."""
     answers = stimuli.ask(SemComp, subject="subject", verb="verb", object="object")
-    scw, findings = (
-        comparable(answers, "scw"),
-        Findings([], long_table(stimuli.table, {"": answers}), ""),
-    )
+    scores, name = stimuli.judged(answers, "scw"), stimuli.judge or "SCW of the triple"
+    findings = Findings(long_table(stimuli.table, {"": answers}))
+    if {"item", "plausible"} <= stimuli.places.keys():
+        right, wrong = scores[_pair_rows(stimuli)].T
+        findings.measures.append(choice("pairs", "accuracy", right, wrong))
+        findings.figures["pairs"] = _boxes(stimuli, plausible=right, implausible=wrong)
     if "rating" in stimuli.places:
         ratings = stimuli.numbers("rating")
-        findings.measures = [_correlation("SCW of the triple", scw, ratings)]
-        findings.plot, findings.plotted = "scatter", {"SCW of the triple": scw, "rating": ratings}
-    if {"item", "plausible"} <= stimuli.places.keys():
-        right, wrong = scw[_pair_rows(stimuli)].T
-        findings.measures.insert(0, choice("pairs", "accuracy", right, wrong))
-        findings.plot, findings.plotted = "boxes", _log_costs(plausible=right, implausible=wrong)
+        findings.measures.append(_correlation(name, scores, ratings))
+        findings.figures = findings.figures or {
+            "ratings": partial(figures.scatter, {name: scores, "rating": ratings})
+        }
     return findings
 
 
@@ -70,16 +82,22 @@ def object_pairs(stimuli: Stimuli) -> Findings:
         kind: stimuli.ask(SemComp, subject="subject", verb="verb", object=f"{kind}_object")
         for kind in ("typical", "atypical")
     }
-    right, wrong = (comparable(answers, "scw") for answers in scored.values())
-    measures = [choice("pairs", "accuracy", right, wrong)]
-    plotted = _log_costs(typical=right, atypical=wrong)
-    return Findings(measures, long_table(stimuli.table, scored), "boxes", plotted)
+    right, wrong = (stimuli.judged(answers, "scw") for answers in scored.values())
+    measures, plot = (
+        [choice("pairs", "accuracy", right, wrong)],
+        _boxes(stimuli, typical=right, atypical=wrong),
+    )
+    return Findings(long_table(stimuli.table, scored), measures, figures={"pairs": plot})
 
 
-def _log_costs(**weights: Floats) -> dict[str, Floats]:
-    uncovered = np.isnan(sum(weights.values()))
+def _boxes(stimuli: Stimuli, **scores: Floats) -> "Callable[[], Figure]":
+    uncovered = np.isnan(sum(scores.values()))
     with np.errstate(divide="ignore"):
-        return {name: np.where(uncovered, np.nan, -np.log(scw)) for name, scw in weights.items()}
+        shown = {
+            name: np.where(uncovered, np.nan, own if stimuli.judge else -np.log(own))
+            for name, own in scores.items()
+        }
+    return partial(figures.boxes, shown, stimuli.judge or "log SemComp")
 
 
 def _pair_rows(stimuli: Stimuli) -> np.ndarray:

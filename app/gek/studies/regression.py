@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from matplotlib.figure import Figure
 from statsmodels.regression.linear_model import OLS
 
 from gek.errors import GekError
@@ -14,7 +15,7 @@ from gek.requests.answers import STATUSES
 from gek.requests.columns import plain
 from gek.requests.questions import Regress
 from gek.requests.run import Scored
-from gek.studies import report
+from gek.studies import figures, report
 from gek.studies.stimuli import Results
 from gek.tables.table import Table
 
@@ -29,7 +30,7 @@ class Regression:
     fit: dict[str, Any]
     dropped: list[dict[str, Any]]
     notes: list[str]
-    plot: str
+    plot: Figure
 
 
 def study(scored: Scored, asked: Regress) -> Results:
@@ -50,7 +51,9 @@ def study(scored: Scored, asked: Regress) -> Results:
     values = {"kb": scored.version, "notices": scored.table.notices, "citation": citation}
     return Results(
         table,
-        lambda format: report.files(tables, format, "regression.html", regression=found, **values),
+        lambda format: report.files(
+            tables, {"shifts": found.plot}, format, "regression.html", regression=found, **values
+        ),
     )
 
 
@@ -166,10 +169,10 @@ def _plot(
     members: dict[str, np.ndarray],
     crossed: str,
     coefficients: Floats,
-) -> str:
+) -> Figure:
     """Each class's pairs, and its fitted line with the other predictors at their means."""
     x_name = crossed if crossed in predictors else next(iter(predictors))
-    axes = report.new_axes(6)
+    axes = figures.new_axes(6)
     for level, is_in in (members or {"all pairs": np.ones(len(y), bool)}).items():
         x = predictors[x_name][is_in]
         ends = np.array([x.min(), x.max()])
@@ -179,7 +182,6 @@ def _plot(
         )
         (line,) = axes.plot(ends, coefficients @ list(design.values()))
         axes.scatter(x, y[is_in], s=14, alpha=0.6, color=line.get_color(), linewidths=0)
-    for text in axes.legend(axes.lines, list(members) or ["all pairs"], frameon=False).get_texts():
-        text.set_parse_math(False)
+    axes.legend(axes.lines, list(members) or ["all pairs"], frameon=False)
     axes.set(xlabel=x_name, ylabel=y_name)
-    return report.image(axes)
+    return figures.figure_of(axes)

@@ -1,19 +1,18 @@
-"""HTML reports: one file each, with its figures inside."""
+"""A study's folder: its tables, its figures, and an HTML report that holds them."""
 
 import base64
-import io
-from typing import Any
+import re
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 import jinja2
-import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from gek.model.arrays import Floats
+from gek.studies.figures import FORMATS, saved
 from gek.tables.table import Table
 from gek.tables.write import write_table
 
-INK, FILL = "#1f5673", "#cfe3ee"
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 def _rounded(value: Any) -> Any:
@@ -28,46 +27,21 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.filters["rounded"] = _rounded
 
 
-def files(tables: dict[str, Table], format: str, template: str, **values: Any) -> dict[str, bytes]:
-    """A study's folder: its tables, and the report."""
+def files(
+    tables: Mapping[str, Table],
+    figures: Mapping[str, "Figure"],
+    format: str,
+    template: str,
+    **values: Any,
+) -> dict[str, bytes]:
+    """The template finds each figure in `images`, under its name."""
     written = {f"{name}.{format}": write_table(table, format) for name, table in tables.items()}
-    return written | {"report.html": _TEMPLATES.get_template(template).render(values).encode()}
-
-
-def new_axes(width: float = 5) -> Axes:
-    axes = Figure(figsize=(width, 3.4), layout="constrained").subplots()
-    axes.spines[["top", "right"]].set_visible(False)
-    return axes
-
-
-def image(axes: Axes) -> str:
-    """The figure as a data URL."""
-    output = io.BytesIO()
-    figure: Any = axes.figure
-    figure.savefig(output, format="png", dpi=200, metadata={"Software": None})
-    return "data:image/png;base64," + base64.b64encode(output.getvalue()).decode()
-
-
-def boxes(costs: dict[str, Floats]) -> str:
-    """Box plots of log SemComp. An unbounded cost is counted under its condition's name."""
-    axes, labels = new_axes(), []
-    finite = [values[np.isfinite(values)] for values in costs.values()]
-    for (name, values), shown in zip(costs.items(), finite, strict=True):
-        unbounded = np.isposinf(values).sum()
-        labels.append(
-            f"{name}\nn = {len(shown)}" + (f", and {unbounded} above" if unbounded else "")
-        )
-    style = {"boxprops": {"facecolor": FILL}, "medianprops": {"color": INK, "linewidth": 2}}
-    axes.boxplot(finite, tick_labels=labels, patch_artist=True, widths=0.5, **style)  # type: ignore[arg-type]
-    axes.set_ylabel("log SemComp")
-    return image(axes)
-
-
-def scatter(columns: dict[str, Floats]) -> str:
-    axes, ((x_name, x), (y_name, y)) = new_axes(), columns.items()
-    axes.scatter(x, y, s=10, color=INK, alpha=0.4, linewidths=0)
-    axes.set(xlabel=x_name, ylabel=y_name)
-    return image(axes)
-
-
-PLOTS = {"boxes": boxes, "scatter": scatter}
+    images = {}
+    for name, figure in figures.items():
+        stem = re.sub(r"[^\w.-]+", "_", name)[:150]
+        while f"{stem}.png".casefold() in map(str.casefold, written):
+            stem += "_"
+        written |= {f"{stem}.{kind}": saved(figure, kind) for kind in FORMATS if kind != "svg"}
+        images[name] = "data:image/png;base64," + base64.b64encode(written[f"{stem}.png"]).decode()
+    page = _TEMPLATES.get_template(template).render(values, images=images)
+    return written | {"report.html": page.encode()}

@@ -43,6 +43,10 @@ def mean(data: Floats) -> Floats:
     return data[..., 0].mean(axis=-1)  # type: ignore[no-any-return]
 
 
+def mean_difference(data: Floats) -> Floats:
+    return mean(data[..., :1] - data[..., 1:])
+
+
 def median(data: Floats) -> Floats:
     return np.median(data[..., 0], axis=-1)
 

@@ -27,6 +27,9 @@ gek_evaluate <- function(data, ..., output = NULL, connection = getOption("gek.c
     for (name in names(answer$files)) {
       writeBin(charToRaw(answer$files[[name]]), file.path(output, basename(name)))
     }
+    for (name in names(answer$figures)) {
+      writeBin(jsonlite::base64_dec(answer$figures[[name]]), file.path(output, basename(name)))
+    }
   }
   as_frame(answer)
 }

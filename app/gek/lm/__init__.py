@@ -1,0 +1,1 @@
+"""Language models: text in, a number per word out."""
