@@ -29,6 +29,8 @@ PARTS = USUAL | {
     "stimuli": "stimuli:stimuli",
     "scale": "scale:scale",
     "plausibility": "plausibility:weights",
+    "long": "surprisal:long_text",
+    "suggest": "suggesting:sets",
     "surprisal": "surprisal:beside_minicons",
 }
 

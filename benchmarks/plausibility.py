@@ -23,12 +23,13 @@ from gek.model import plausibility, prediction
 from gek.model.plausibility import K
 from gek.model.roles import DOBJ, HEAD, NSUBJ
 from gek.scorers.adaptive import AdaptiveScorer
-from gek.scorers.plausibility import Filler, plausibilities
+from gek.scorers.plausibility import Filler, candidate_terms, evidence
 from gek.scorers.prediction import distributions, log_base
 from gek.settings import settings
 from gek.store.database import Database
 from gek.store.library import Library
 
+ROLES = (NSUBJ, HEAD, DOBJ)
 N_EVENTS, N_WORDS = 600, 900
 
 
@@ -70,28 +71,56 @@ def pairs(kb, model):
             for row in own
         ]
         terms = np.array(
-            [
-                [*one.lm.pairs[role], one.corpus[HEAD, role]]
-                for one in plausibilities(kb, model, events)
-            ]
+            [[*one.lm.pairs[role], one.corpus[HEAD, role]] for one in evidence(kb, model, events)]
         )
         ratings, zipfs = np.array([[float(row["rating"]) / 10, zipf(row["noun"])] for row in own]).T
         known = np.isfinite(terms[:, -1])
         fit(name, ratings[known], terms[known], terms[known, :-1], zipfs[known])
 
 
-def events(kb, model, words):
+def held_out_triples(words):
+    held = (
+        {a.anchor_role: a.lexeme for a in s.anchors} | {s.anchors[0].role: own}
+        for s, own, _ in words
+    )
+    return sorted({tuple(map(one.get, ROLES)) for one in held if one.keys() == set(ROLES)})
+
+
+def as_event(kb, triple):
+    return {
+        r: Filler(kb.lexicon.lemmas[w].replace("_", " "), w)
+        for r, w in zip(ROLES, triple, strict=True)
+    }
+
+
+def candidates(kb, model, triples):
+    """Each triple's verb against three more of its object's. Their frequency is a covariate."""
+    draw, slots, asked = random.Random(0), kb.slots(DOBJ, HEAD), []
+    for s, v, o in triples:
+        verbs = slots.filler[slots.top(o, K)].tolist()
+        if v in verbs and len(verbs) > 3:
+            asked += [(s, one, o) for one in (v, *draw.sample([x for x in verbs if x != v], 3))]
+    worded = [as_event(kb, triple) for triple in asked]
+    found = candidate_terms(kb, model, [("begin", event) for event in worded])
+    terms = np.array([[*own, np.log(scw)] for own, scw, _ in found])
+    zipfs = np.array([zipf(event[HEAD].text) for event in worded])
+    fit(
+        f"{len(asked) // 4} covert events",
+        np.arange(len(asked)) % 4 == 0,
+        terms,
+        terms[:, :-1],
+        zipfs,
+        4,
+    )
+
+
+def events(kb, model, triples):
     """Each triple against five foils.
 
     They have another subject, another object, another object of its verb, another verb, and its
     nouns exchanged.
     """
-    held = (
-        {a.anchor_role: a.lexeme for a in s.anchors} | {s.anchors[0].role: own}
-        for s, own, _ in words
-    )
-    roles, draw = (NSUBJ, HEAD, DOBJ), random.Random(0)
-    triples = sorted({tuple(map(one.get, roles)) for one in held if one.keys() == set(roles)})
+    draw = random.Random(0)
     objects = defaultdict(set)
     for _, verb, noun in triples:
         objects[verb].add(noun)
@@ -100,17 +129,15 @@ def events(kb, model, words):
         asked += [(s, v, o), (draw.choice(triples)[0], v, o), (s, v, draw.choice(triples)[2])]
         asked.append((s, v, draw.choice(sorted(objects[v] - {o}))))
         asked += [(s, draw.choice(triples)[1], o), (o, v, s)]
-    fillers = ([Filler(kb.lexicon.lemmas[w].replace("_", " "), w) for w in one] for one in asked)
-    found = plausibilities(kb, model, [dict(zip(roles, one, strict=True)) for one in fillers])
-    fit_events(found)
+    fit_events(evidence(kb, model, [as_event(kb, triple) for triple in asked]))
 
 
 def fit_events(found):
     """Real events and foils weigh the same. The model alone keeps `AS_PART` as it is in use."""
     is_real = np.arange(len(found)) % 6 == 0
-    terms = np.array([[1, one.lm.context, one.between_participants] for one in found])
+    terms = np.array([[1, *one.terms(True)[1:]] for one in found])
     for label, n_terms in (("joint", 3), ("the model alone", 2)):
-        odds = np.array([one.pairs(with_corpus=n_terms == 3) for one in found])
+        odds = np.array([one.terms(with_corpus=n_terms == 3)[0] for one in found])
 
         def logs(weights, odds=odds, n=n_terms):
             shift, slope = weights[n:] if n == 3 else plausibility.AS_PART
@@ -164,5 +191,6 @@ def weights(folder):
     files = ("en_ewt.conllu.zst", "en_pud.conllu")
     words = [word for file in files for word in held_out(AdaptiveScorer(kb, K), file)]
     pairs(kb, model)
-    events(kb, model, words)
+    events(kb, model, held_out_triples(words))
+    candidates(kb, model, held_out_triples(words))
     targets(kb, model, words)

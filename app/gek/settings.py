@@ -47,7 +47,7 @@ class Settings(BaseSettings):
     max_steps: int = Field(default=200_000, description="words in a table of sentences")
     max_assignments: int = Field(default=300_000, description="assignments of roles to try")
     max_top: int = Field(default=20, description="expectations per word (`top`)")
-    max_pairs: int = Field(default=10_000, description="pairs to suggest")
+    max_pairs: int = Field(default=10_000, description="items to suggest")
     max_conditions: int = Field(default=32, description="conditions to compare")
     max_roles: int = Field(default=200, description="distinct roles in a table")
     max_explained: int = Field(default=200_000, description="fillers to explain (rows times `k`)")

@@ -22,25 +22,30 @@ _CONTEXTS_SHOWN = 10
 _FEWEST_RATED, _LEAST_COVERAGE = 5, 0.03
 
 
+def read_norms(
+    kb: KnowledgeBase, texts: Sequence[str]
+) -> tuple[list[norm_store.NormList], dict[str, Floats]]:
+    """The lists that are named, and each of their norms for every lexeme."""
+    names = dict.fromkeys(name.strip() for text in texts for name in text.split(","))
+    lists, norms = [norm_store.find(kb.database, name) for name in names], dict[str, Floats]()
+    for one in lists:
+        if (lang := one.about["lang"]) not in (None, kb.language.code):
+            raise GekError(
+                f"The norm list {one.name} is in {language_of(lang).name}, but {kb.version} is in "
+                f"{kb.language.name}. Pick other `--norms`, or if the list is in "
+                f"{kb.language.name}, load it again: `gek norms load FILE --lang {kb.language.code}`."
+            )
+        for norm, ratings in norm_store.ratings_of(kb.database, one.checksum, kb.lexicon).items():
+            norms[f"{one.name}_{norm}" if norm in norms else norm] = ratings
+    return lists, norms
+
+
 class Rater:
     """A window space with the norms of one request."""
 
     def __init__(self, kb: KnowledgeBase, asked: WithNorms) -> None:
         self.kb, self.asked, self.space = kb, asked, kb.window_space
-        names = dict.fromkeys(name.strip() for text in asked.norms for name in text.split(","))
-        self.lists = [norm_store.find(kb.database, name) for name in names]
-        self.ratings: dict[str, Floats] = {}
-        for one in self.lists:
-            if (lang := one.about["lang"]) not in (None, kb.language.code):
-                raise GekError(
-                    f"The norm list {one.name} is in {language_of(lang).name}, but {kb.version} is in "
-                    f"{kb.language.name}. Pick other `--norms`, or if the list is in "
-                    f"{kb.language.name}, load it again: `gek norms load FILE --lang {kb.language.code}`."
-                )
-            for norm, ratings in norm_store.ratings_of(
-                kb.database, one.checksum, kb.lexicon
-            ).items():
-                self.ratings[f"{one.name}_{norm}" if norm in self.ratings else norm] = ratings
+        self.lists, self.ratings = read_norms(kb, asked.norms)
         self._columns = np.column_stack(list(self.ratings.values()))
 
     def answers(self, n_rows: int, endings: Sequence[str], *others: str) -> Answers:

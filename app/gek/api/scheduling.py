@@ -39,6 +39,9 @@ def add_queues(app: FastAPI) -> None:
 
 
 def effort(asked: Parameters, body: bytes, format: str | None) -> int:
+    if isinstance(asked, Suggest):
+        n_items = asked.items or asked.pairs * (1 + len(body) // 20)
+        return _BRIEF + n_items * _WITH_LM * (200 if asked.lm else 5)
     if isinstance(asked, WithLm) and asked.lm:
         return (
             _BRIEF + 1 + _WITH_LM * len(body) * (_COSTLY if isinstance(asked, CovertEvent) else 1)
@@ -48,11 +51,7 @@ def effort(asked: Parameters, body: bytes, format: str | None) -> int:
         return _COSTLY * (n_read + asked.limit)
     if not isinstance(asked, Scoring):
         return _COSTLY * len(body) + _BRIEF * isinstance(asked, Evaluate | Shift)
-    size = (
-        len(body)
-        * max(asked.k // DEFAULT_K, 1)
-        * (asked.pairs if isinstance(asked, Suggest) else 1)
-    )
+    size = len(body) * max(asked.k // DEFAULT_K, 1)
     if isinstance(asked, WithInterval) and asked.interval:
         return _BRIEF + _COSTLY * size
     is_quick = asked.is_quick and not asked.explain and format != "xlsx"

@@ -9,8 +9,9 @@ import typer
 
 from gek.cli import terminal
 from gek.cli.options import add_command
+from gek.errors import GekError
 from gek.requests.parameters import Column, FormatName, Lookup, OfKnowledgeBase, Question
-from gek.requests.questions import LOOKUPS, QUESTIONS, Shift
+from gek.requests.questions import LOOKUPS, QUESTIONS, Shift, Suggest
 from gek.tables.files import check_output, naming, read_file
 
 if TYPE_CHECKING:
@@ -57,11 +58,14 @@ def ask(
 def question(
     asked: Question,
     table: Annotated[
-        Path, typer.Argument(help="A CSV, TSV, xlsx or JSON table; - for standard input.")
-    ],
+        Path | None, typer.Argument(help="A CSV, TSV, xlsx or JSON table; - for standard input.")
+    ] = None,
     output: Output = None,
     format: Format = None,
 ) -> None:
+    if table is None and not asked.needs_no_table():
+        more = ", or a count with `--items 24`" * isinstance(asked, Suggest)
+        raise GekError(f"Give a table, or - for standard input{more}.")
     if not terminal.is_for_reading(format, output) or asked.explain:
         return ask(asked, table, output, format)
     from gek.requests import run

@@ -59,7 +59,7 @@ def shift(
     if not asked.regress:
         if (asked.outcome, asked.score, asked.reference) != ("valence", "mean", None):
             raise GekError("--outcome, --score and --reference go with --regress.")
-        return questions.question(asked, table, output, format)  # type: ignore[arg-type]
+        return questions.question(asked, table, output, format)
     from gek.requests import run
     from gek.studies import regression
 

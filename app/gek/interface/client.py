@@ -128,7 +128,7 @@ class Client:
                 f"Give a table, or one item's fields, but not both. To read `{name}` from a column "
                 f"of another name, pass `--column {name}=HEADER`."
             )
-        if table is None and (item or not isinstance(asked, questions.Shift)):
+        if table is None and (item or not asked.needs_no_table()):
             table = item
         path = Path(table).expanduser() if isinstance(table, str | PathLike) else None
         data = frames.encode(path or table)

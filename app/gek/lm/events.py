@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from gek.lm.causal import CausalModel
-from gek.lm.frames import Event, Frame, Frames, frames, openings_of
+from gek.lm.frames import Event, Frame, Frames, covert_frames, frames, openings_of
 from gek.lm.words import log_probabilities
 from gek.model.roles import HEAD, Role
 
@@ -16,8 +16,8 @@ class Judgement(NamedTuple):
 
     #: For each participant with the verb alone: the mean log probability of each kind of `Frames`.
     pairs: dict[Role, list[float]]
-    #: How much the participants raise one another's log probability, on average.
-    context: float
+    #: How much the other participants raise each one's log probability.
+    context: dict[Role, float]
     #: The sentences that were asked, each with the log probability of its end.
     asked: dict[Frame, float]
 
@@ -46,7 +46,10 @@ def judge(model: CausalModel, events: Sequence[Event]) -> list[Judgement]:
     return [
         Judgement(
             {role: list(map(mean, one)) for role, one in pairs.items()},
-            fmean(map(mean, whole)) - fmean(mean(one.word) for one in pairs.values()),
+            {
+                role: mean(own) - mean(pairs[role].word)
+                for role, own in zip(pairs, whole, strict=True)
+            },
             {frame: logs[frame] for kind in chain(whole, *pairs.values()) for frame in kind},
         )
         for pairs, whole in zip(alone, together, strict=True)
@@ -56,3 +59,22 @@ def judge(model: CausalModel, events: Sequence[Event]) -> list[Judgement]:
 def _alone(event: Event, role: Role) -> dict[str, Frames]:
     pair = {one: word for one, word in event.items() if one in (HEAD, role)}
     return {opening: frames(pair, {role: opening}, role) for opening in openings_of(role)}
+
+
+def judge_candidates(
+    model: CausalModel, candidates: Sequence[tuple[str, Event]]
+) -> list[tuple[list[float], dict[Frame, float]]]:
+    """Each is a metonymic verb with an event that it may leave unsaid.
+
+    It gets the mean log probability of each kind of `covert_frames`, and the sentences asked.
+    """
+    worded = [covert_frames(*candidate) for candidate in candidates]
+    asked = list({frame for kinds in worded for kind in kinds for frame in kind})
+    logs = dict(zip(asked, log_probabilities(model, asked).tolist(), strict=True))
+    return [
+        (
+            [fmean(map(logs.__getitem__, kind)) for kind in kinds],
+            {f: logs[f] for f in chain(*kinds)},
+        )
+        for kinds in worded
+    ]

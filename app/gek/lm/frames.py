@@ -137,3 +137,21 @@ def plain_sentence(event: Event, role: Role) -> Frame:
     if len(event) == 1:
         return _capitalised(openings[role]), event[role]
     return frames(event, openings, role).word[0]
+
+
+def covert_frames(metonymic_verb: str, event: Event) -> tuple[list[Frame], ...]:
+    """The event after its subject, and its verb after both nouns.
+
+    >>> [kind[0] for kind in covert_frames("begin", {NSUBJ: "poet", HEAD: "write", DOBJ: "ode"})]
+    [('The poet began', 'writing the ode'), ('The ode that the poet', 'wrote')]
+    """
+    subject, patient = f"the {event[NSUBJ]}" if NSUBJ in event else "they", f"the {event[DOBJ]}"
+    past, ongoing = (inflected(event[HEAD], tag) for tag in ("VBD", "VBG"))
+    start, relative = _capitalised(subject), _capitalised(f"{patient} that {subject}")
+    return (
+        [
+            (f"{start} {inflected(metonymic_verb, 'VBD')}", f"{ongoing} {patient}"),
+            (start, f"{past} {patient}"),
+        ],
+        [(relative, past), (f"{relative} had been", ongoing)],
+    )

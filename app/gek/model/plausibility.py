@@ -50,6 +50,9 @@ OF_OTHERS = Weights(
 OF_NOUNS = Weights((0.965, 1.003, 0.39), (0.885, 1.104))
 #: The shift and slope of a noun's log odds with its verb, as one part of an event.
 AS_PART = (2.342, 1.926)
+#: A candidate for the covert event. The terms are the log probabilities of its event after the
+#: subject and of its verb after both nouns, and the log of that event's SCW under `adaptive`.
+OF_CANDIDATE = Weights((2.404, 0.057, 0.23, 0.627), (2.434, 0.083, 0.25))
 #: A word in its sentence. The terms are its `expectedness` and its `event_fit`.
 OF_WORD = Weights((1.38, 0.356, 0.197), (1.57, 0.391))
 #: How much of a word's rarity raters forgive: as much as they do an object's.
@@ -67,12 +70,10 @@ def probability(log_odds: float) -> float:
     return float(np.exp(-np.logaddexp(0, -log_odds)))
 
 
-def of_event(pairs: Sequence[float], context: float, corpus: float = math.nan) -> float:
+def of_event(pairs: Sequence[float], context: float, corpus: float) -> float:
     """Each noun must fit the verb, and the nouns one another: no part makes up for another.
 
     `pairs` has the log odds of each noun with the verb.
     """
-    if len(pairs) == 1:
-        return probability(pairs[0])
     parts = [AS_PART[0] + AS_PART[1] * odds for odds in pairs]
     return math.prod(map(probability, [*parts, OF_NOUNS.log_odds([context], corpus)]))

@@ -93,7 +93,7 @@ def _put_plausibility(
     events: dict[int, Event],
     candidates: list[list[str]],
 ) -> None:
-    """Each candidate's is that of the event with it as the verb. The ranking keeps its order."""
+    """Each candidate gets its own. The ranking keeps its order."""
     answers.add("most_plausible", str, [None] * answers.n_rows)
     answers.spread = ("ranking", _RANKING | {name: f"candidate_{name}" for name in PLAUSIBILITIES})
     rankings, readings = answers.columns["ranking"], []
@@ -103,9 +103,11 @@ def _put_plausibility(
             rankings[row] = [dict.fromkeys(_RANKING) | {"verb": verb} for verb in typed]
         for record in rankings[row]:
             verb = typed.get(record["verb"]) or reader.read(f"{record['verb']}-v", "v")
-            readings.append((row, record, {**event, HEAD: verb}))
+            readings.append((row, record, (event, verb)))
     judged = defaultdict(list)
-    for (row, record, _), one in zip(readings, lm.judge([e for *_, e in readings]), strict=True):
+    for (row, record, _), one in zip(
+        readings, lm.judge_candidates([e for *_, e in readings]), strict=True
+    ):
         record |= zip(PLAUSIBILITIES, (one and one.joint, one and one.lm_alone), strict=True)
         judged[row].append((record, one))
     for row, each in judged.items():

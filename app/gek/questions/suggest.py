@@ -1,155 +1,173 @@
-"""Typical and atypical fillers for stimuli, in pairs matched on frequency and length."""
+"""Items for an experiment: typical, atypical and anomalous fillers, matched, in sentences."""
+
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
-from gek.errors import CellError
-from gek.model.arrays import Floats, Ints
-from gek.model.roles import Role, parse_role
-from gek.requests.answers import Answers, Fields
+from gek.affect.rating import read_norms
+from gek.design.balance import balance
+from gek.design.contrasts import Item
+from gek.design.describing import Describer, Request
+from gek.design.layouts import by_item, by_sentence
+from gek.design.search import Search
+from gek.design.vocabulary import Matching, Vocabulary
+from gek.errors import CellError, GekError
+from gek.model import plausibility
+from gek.model.roles import DOBJ, HEAD, NSUBJ, XCOMP, Role, parse_role
+from gek.requests.annotating import annotator
+from gek.requests.answers import UNSCORED, Answers, Fields
+from gek.requests.columns import plain
 from gek.requests.participants import read_role_field
 from gek.requests.questions import Suggest
 from gek.requests.run import scorer_and_reader
-from gek.scorers.expectation import salient_fillers
-from gek.scorers.scorer import Scorer
+from gek.scorers.adaptive import AdaptiveScorer
 from gek.settings import check_limit
+from gek.stimuli.words import WordReader
 from gek.store.knowledge import KnowledgeBase
+from gek.tables.numbers import number
 
-CONDITIONS = ("typical", "atypical")
-_MEASURES: dict[str, type] = {"fit": float, "freq": int, "length": int}
-#: Typical fillers come from so many of each participant's most salient ones.
-_SALIENT = 40
-#: An atypical filler is the worst fit among so many matched words, drawn at random.
-_DRAWN = 8
-
-
-class Pool:
-    """The words of one class that may still be proposed."""
-
-    def __init__(self, kb: KnowledgeBase, pos: str, asked: Suggest) -> None:
-        lexicon, span = kb.lexicon, kb.lexicon.span(pos)
-        self.asked, self.lemmas = asked, lexicon.lemmas
-        words = span.start + np.flatnonzero(
-            lexicon.tokens[span.start : span.stop] >= asked.min_freq
-        )
-        words = words[[self.lemmas[word].isalpha() for word in words.tolist()]]
-        self.words = words[np.argsort(lexicon.tokens[words], kind="stable")]
-        self.log_freq = np.log10(lexicon.tokens[self.words])
-        self.length = np.array([len(self.lemmas[word]) for word in self.words.tolist()])
-        self.place = {word: place for place, word in enumerate(self.words.tolist())}
-
-    def matches(self, word: int, used: set[str]) -> Ints:
-        place, tolerance = self.place[word], self.asked.freq_tolerance
-        start = self.log_freq.searchsorted(self.log_freq[place] - tolerance)
-        end = self.log_freq.searchsorted(self.log_freq[place] + tolerance, "right")
-        alike = abs(self.length[start:end] - self.length[place]) <= self.asked.length_tolerance
-        words = self.words[start:end][alike].tolist()
-        return np.array([w for w in words if w != word and self.lemmas[w] not in used], np.int64)
-
-
-class OpenEvent:
-    """Part of an event, with one role open."""
-
-    def __init__(self, scorer: Scorer, given: dict[Role, int], role: Role) -> None:
-        self.scorer, self.role = scorer, role
-        # A participant whose slot is empty says nothing of any filler.
-        self.given = {r: w for r, w in given.items() if scorer.kb.slots(r, role).n_salient[w]}
-
-    def fit(self, words: Ints) -> Floats:
-        """The geometric mean of each word's fit given each participant."""
-        fits = [
-            self.scorer.fits(anchor_role, self.role, np.full(len(words), anchor), words)
-            for anchor_role, anchor in self.given.items()
-        ]
-        mean: Floats = np.prod(fits, axis=0) ** (1 / len(fits))
-        return mean
-
-    def seen_with(self, words: Ints) -> Ints:
-        """With how many of the participants the corpus has each word in the open role."""
-        slots = self.scorer.kb.slots
-        seen = [slots(r, self.role).together(np.array(w), words) > 0 for r, w in self.given.items()]
-        return np.count_nonzero(seen, axis=0)  # type: ignore[no-any-return]
-
-    def pair(
-        self, pool: Pool, used: set[str], random: np.random.Generator
-    ) -> list[tuple[int, float]] | None:
-        """The best typical filler that has a matched word of worse fit, unseen in this frame."""
-        anchors = np.array([list(self.given.values())])
-        _, words, _ = salient_fillers(
-            self.scorer.kb, list(self.given), anchors, self.role, _SALIENT
-        )
-        words = words[[w in pool.place and pool.lemmas[w] not in used for w in words.tolist()]]
-        fits = self.fit(words)
-        for i in np.lexsort((-fits, -self.seen_with(words))).tolist():
-            matches = pool.matches(int(words[i]), used)
-            drawn = random.permutation(matches[self.seen_with(matches) == 0])[:_DRAWN]
-            rivals = self.fit(drawn)
-            if (rivals < fits[i]).any():
-                worst = np.nanargmin(rivals)
-                return [(int(words[i]), float(fits[i])), (int(drawn[worst]), float(rivals[worst]))]
-        return None
+_NONE_LEFT = "no item is left; widen the tolerances, lower `min_freq` or give other words"
 
 
 def suggest(kb: KnowledgeBase, fields: Fields, asked: Suggest) -> Answers:
-    check_limit("max_pairs", len(fields["role"]) * asked.pairs)
-    rows = [row for row in range(len(fields["role"])) for _ in range(asked.pairs)]
-    kinds: dict[str, type] = {"pair": int}
-    for condition in CONDITIONS:
-        kinds |= {condition: str} | {f"{condition}_{m}": kind for m, kind in _MEASURES.items()}
-    answers = Answers(len(rows), kinds)
-    answers.source_rows = rows if asked.pairs > 1 else None
-    answers.columns["pair"] = [n % asked.pairs + 1 for n in range(len(rows))]
-    roles = read_role_field(kb, fields["role"], Answers(len(fields["role"]), {}), allow_head=True)
-    scorer, reader = scorer_and_reader(kb, asked)
-    frames: list[dict[Role, int]] = [{} for _ in rows]
-    everywhere: set[str] = set()
-    used = [everywhere if asked.unique else set() for _ in fields["role"]]
-    for name in (name for name in fields if name != "role"):
-        role = parse_role(name, kb.language)
-        words = reader.column([fields[name][row] for row in rows], role.pos)
-        answers.add_words(name, [w._replace(status="ok") if w.is_absent else w for w in words])
-        for row, frame, word in zip(rows, frames, words, strict=True):
-            if word.lemma and (wanted := roles[row]):
-                used[row].add(word.lemma)
-                if wanted.overlaps(role):
-                    raise CellError(
-                        row, "role", f"`{name}` already fills it. Leave that cell empty."
-                    )
-                frame[role] = word.lexeme
-
-    pools = {pos: Pool(kb, pos, asked) for pos in {role.pos for role in roles if role}}
-    # Every item gets its first pair before any gets its second.
-    for n in sorted(answers.scorable(), key=lambda n: n % asked.pairs):
-        random = np.random.default_rng([asked.seed, n % asked.pairs, *frames[n].values()])
-        if (wanted := roles[rows[n]]) is None:
-            answers.flag(n, "unknown_word", "there is no role")
-        elif not (frame_ := OpenEvent(scorer, frames[n], wanted)).given:
-            answers.flag(n, "no_evidence", f"no given word has a filler as {wanted.name}")
-        elif (pair := frame_.pair(pools[wanted.pos], used[rows[n]], random)) is None:
-            answers.flag(
-                n, "no_evidence", "no pair is left; widen the tolerances or lower `min_freq`"
-            )
-        else:
-            for condition, (lexeme, fit) in zip(CONDITIONS, pair, strict=True):
-                used[rows[n]].add(lemma := kb.lexicon.lemmas[lexeme])
-                answers.columns[condition][n] = lemma
-                values = (fit, kb.lexicon.tokens.item(lexeme), len(lemma))
-                for measure, value in zip(_MEASURES, values, strict=True):
-                    answers.columns[f"{condition}_{measure}"][n] = value
-    answers.notices += _matching(answers)
+    (scorer, reader), lm = scorer_and_reader(kb, asked), annotator(kb, asked)
+    if asked.items and asked.pairs > 1:
+        raise GekError("Give `--items` for a whole set, or `--pairs` for each row, but not both.")
+    if kb.language.code != "en" and (lm or asked.design == "coercion"):
+        raise GekError("`--lm` and `--design coercion` make items in English only.")
+    names = {name: parse_role(name, kb.language) for name in fields if name != "role"}
+    requests = _requests(reader, fields, names, asked)
+    check_limit("max_pairs", asked.items or len(requests) * asked.pairs)
+    norms, cited = _norms(kb, asked)
+    vocabulary = Vocabulary(
+        kb, asked.min_freq, (asked.freq_tolerance, asked.length_tolerance), norms
+    )
+    describer = Describer(scorer, reader, vocabulary, lm, names, asked)
+    search = Search(
+        AdaptiveScorer(kb, plausibility.K),
+        vocabulary,
+        asked.design,
+        asked.seed,
+        describer.judge if lm else None,
+    )
+    found = list(_in_turns(search, requests, asked))
+    items = [describer.sentences(requests[row], item) if item else [] for row, item in found]
+    is_long = bool(asked.items or asked.long or asked.lists or asked.design != "levels")
+    answers = (by_sentence if is_long else by_item)(
+        describer.kinds, items, [row for row, _ in found], asked
+    )
+    for at, row in enumerate(answers.source_rows or range(answers.n_rows)):
+        for flag in requests[row].flags:
+            answers.flag(at, *flag)
+        if (
+            answers.columns["filler" if is_long else "typical"][at] is None
+            and answers.status[at] not in UNSCORED
+        ):
+            answers.flag(at, "no_evidence", _NONE_LEFT)
+    cited |= {"lm": lm.model.source.name, "lm_revision": lm.model.source.revision} if lm else {}
+    for name, value in (cited | {"seed": asked.seed}).items():
+        answers.add(name, type(value), [value] * answers.n_rows)
+    n_made, n_wanted = sum(map(bool, items)), asked.items or len(found)
+    if n_made < n_wanted:
+        answers.notices.append(
+            f"only {n_made:,} of the {n_wanted:,} items could be made: {_NONE_LEFT}"
+        )
+    if kb.language.code != "en":
+        answers.notices.append("sentences are written in English only, so those columns are empty")
+    for name in (*vocabulary.matchings, "fit", *["plausibility"] * bool(lm)):
+        values = [
+            [(s["condition"], s[name]) for s in one if s["condition"] != "metonymic"]
+            for one in items
+        ]
+        answers.notices += balance({"zipf": "Zipf, or log10 frequency"}.get(name, name), values)
     return answers
 
 
-def _matching(answers: Answers) -> list[str]:
-    """How well the conditions are matched, and how far apart their fits are."""
-    lines = []
-    for measure, label in zip(_MEASURES, ("fit", "log10 frequency", "length"), strict=True):
-        values = np.array([answers.columns[f"{c}_{measure}"] for c in CONDITIONS], np.float64)
-        if (values := values[:, ~np.isnan(values[0])]).size:
-            values = np.log10(values) if measure == "freq" else values
-            means = (
-                f"{c} {v.mean():.2f} (SD {v.std():.2f})"
-                for c, v in zip(CONDITIONS, values, strict=True)
+def _requests(
+    reader: WordReader, fields: Fields, names: dict[str, Role], asked: Suggest
+) -> list[Request]:
+    """With no table, there is one that gives no word."""
+    kb, default = reader.kb, parse_role(asked.role, reader.language)
+    roles = read_role_field(
+        kb, [text.strip() or asked.role for text in fields["role"]], Answers(0, {}), allow_head=True
+    )
+    requests = [Request(role or default) for role in roles] or [Request(default)] * bool(
+        asked.items
+    )
+    for row, request in enumerate(requests):
+        if request.role == XCOMP or (asked.design == "coercion" and request.role != DOBJ):
+            raise CellError(
+                row, "role", f"This design has no target in the role {request.role.name}."
             )
-            widest = abs(values[0] - values[1]).max()
-            lines.append(f"{label}: {', '.join(means)}, widest gap in a pair {widest:.2f}")
-    return lines
+        for name, role in names.items():
+            if not (text := fields[name][row].strip() if fields[name] else ""):
+                continue
+            if request.role.overlaps(role) and asked.design != "coercion":
+                raise CellError(
+                    row,
+                    "role",
+                    f"`{name}` already fills it. Leave that cell empty, or name another role.",
+                )
+            if asked.design == "crossed" and role == (
+                NSUBJ if request.role in (DOBJ, HEAD) else DOBJ
+            ):
+                raise CellError(
+                    row, name, "A crossed item has two, which gek chooses. Leave it empty."
+                )
+            word = request.words[role] = reader.read(text, role.pos)
+            request.typed[role] = text
+            if word.is_absent:
+                request.flags.append(("partial", f"{word.note}, so it makes no filler typical"))
+            elif word.status != "ok":
+                request.flags.append((word.status, word.note))
+    return requests
+
+
+def _norms(kb: KnowledgeBase, asked: Suggest) -> tuple[dict[str, Matching], dict[str, Any]]:
+    """Those to match on, and what a result must name of them."""
+    if not asked.norms:
+        if asked.match:
+            raise GekError("`--match` needs a norm list. Name it with `--norms NAME`.")
+        return {}, {}
+    (lists, ratings), matchings = read_norms(kb, asked.norms), {}
+    for name, has_tolerance, text in (one.partition("=") for one in asked.match or ratings):
+        if (name := plain(name)) not in ratings:
+            raise GekError(
+                f"`--match`: there is no norm {name[:40]!r}. Choose from: {', '.join(ratings)}."
+            )
+        tolerance = number(text) if has_tolerance else float(np.nanstd(ratings[name]))
+        if tolerance is None or not tolerance >= 0:
+            raise GekError(f"`--match`: write a tolerance as in {name}=0.5.")
+        matchings[f"{name}_norm" if name in ("zipf", "length", "fit", "freq") else name] = Matching(
+            ratings[name], tolerance
+        )
+    names, checksums = zip(*((one.name, one.checksum) for one in lists), strict=True)
+    return matchings, {"norms": " ".join(names), "norms_hash": " ".join(checksums)}
+
+
+def _in_turns(
+    search: Search, requests: list[Request], asked: Suggest
+) -> Iterator[tuple[int, Item | None]]:
+    """Each row with its items. Every row gets its first before any gets its second."""
+    everywhere, sources = set[int](), {}
+    for row, request in enumerate(requests):
+        used = everywhere if asked.unique or asked.items else set()
+        given = {role: word.lexeme for role, word in request.words.items()}
+        used.update(given.values())
+        if not any(status in UNSCORED for status, _ in request.flags):
+            sources[row] = search.items(request.role, given, used)
+    found: list[list[Item | None]] = [[] for _ in requests]
+    n_left = asked.items or asked.pairs * len(requests)
+    while sources and n_left:
+        for row, source in list(sources.items())[:n_left]:
+            if item := next(source, None):
+                found[row].append(item)
+                n_left -= 1
+            if not item or (not asked.items and len(found[row]) == asked.pairs):
+                del sources[row]
+    for row, items in enumerate(
+        found
+    ):  # A set keeps a row that gave nothing, unless it had no turn.
+        n_wanted = (row not in sources) if asked.items else asked.pairs
+        yield from ((row, item) for item in items + [None] * (n_wanted - len(items)))

@@ -92,5 +92,9 @@ def thematic_fit(kb: KnowledgeBase, fields: Fields, asked: ThematicFit) -> Answe
         }
         lm.add_columns(answers)
         lm.put_plain_sentences(answers, events)
-        lm.put_events(answers, {row: event for row, (event, _) in events.items()})
+        lm.put_events(
+            answers,
+            {row: event for row, (event, _) in events.items()},
+            [role for _, role in events.values()],
+        )
     return answers

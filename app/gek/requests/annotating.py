@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gek.lm.sources import locate
 from gek.model import plausibility
-from gek.model.roles import HEAD, NSUBJ, Role
+from gek.model.roles import DOBJ, HEAD, NSUBJ, Role
 from gek.requests.answers import Answers, Fields
 from gek.requests.parameters import WithLm
 from gek.settings import settings
@@ -143,17 +144,42 @@ class Annotator:
         }
         self.put_plain_sentences(answers, others)
 
-    def judge(self, events: Sequence[Event]) -> "list[Plausibility | None]":
-        """None for an event of one word, or with a word that cannot be told."""
-        from gek.scorers.plausibility import plausibilities
+    def judge(
+        self, events: Sequence[Event], fillers: Sequence[Role] = ()
+    ) -> "list[Plausibility | None]":
+        """Each event, or its filler of one role. None if it is one word, or a word cannot be told."""
+        from gek.scorers.plausibility import evidence
 
         keys = [tuple(sorted(self._fillers(event).items())) for event in events]
         distinct = list({key for key in keys if len(key) > 1})
-        found = plausibilities(self.kb, self.model, list(map(dict, distinct)))
-        return list(map(dict(zip(distinct, found, strict=True)).get, keys))
+        found = dict(
+            zip(distinct, evidence(self.kb, self.model, list(map(dict, distinct))), strict=True)
+        )
+        return [
+            found[key].weighed(role) if key in found else None
+            for key, role in zip_longest(keys, fillers)
+        ]
 
-    def put_events(self, answers: Answers, events: Mapping[int, Event]) -> None:
-        for row, found in zip(events, self.judge(list(events.values())), strict=True):
+    def judge_candidates(
+        self, readings: Sequence[tuple[Event, Word]]
+    ) -> "list[Plausibility | None]":
+        """Each is an event as it was said, with a verb that it may leave unsaid."""
+        from gek.scorers.plausibility import candidate_terms, weigh_candidate
+
+        wanted = {}
+        for number, (event, verb) in enumerate(readings):
+            said = self._fillers({role: event[role] for role in (HEAD, NSUBJ, DOBJ)})
+            if DOBJ in said and (own := self._fillers({HEAD: verb})):
+                wanted[number] = (said[HEAD].text, said | own)
+        found = dict(
+            zip(wanted, candidate_terms(self.kb, self.model, list(wanted.values())), strict=True)
+        )
+        return [weigh_candidate(*found[n]) if n in found else None for n in range(len(readings))]
+
+    def put_events(
+        self, answers: Answers, events: Mapping[int, Event], fillers: Sequence[Role] = ()
+    ) -> None:
+        for row, found in zip(events, self.judge(list(events.values()), fillers), strict=True):
             if found:
                 put_plausibility(answers, row, found)
 
@@ -177,7 +203,7 @@ class Annotator:
 def put_plausibility(answers: Answers, row: int, found: "Plausibility") -> None:
     for name, value in zip(PLAUSIBILITIES, (found.joint, found.lm_alone), strict=True):
         answers.columns[name][row] = value
-    if any(gaps := list(map(math.isnan, found.corpus.values()))):
+    if any(gaps := list(map(math.isnan, found.adaptive.values()))):
         answers.flag(row, "ok", _ALONE + " for what the corpus lacks" * (not all(gaps)))
     if "explain" in answers.columns:
         _explain(answers, row, found.explain())

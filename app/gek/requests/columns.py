@@ -126,7 +126,10 @@ class Wanted:
         """A sentence, or a column of its words, stands in for the fields that can be read from it."""
         has_text = "sentence" in found or ("word" in found and "position" in self.optional)
         needed = (*(() if has_text else self.required), *self.mapping)
-        return [name for name in dict.fromkeys(needed) if name not in found]
+        is_bare = not self.required and not any(name in found for name in self.optional)
+        return (
+            ["verb"] if is_bare else [name for name in dict.fromkeys(needed) if name not in found]
+        )
 
     def _complaint(
         self, names: Sequence[str], header: Sequence[str], more: str = ""
@@ -163,7 +166,7 @@ class Wanted:
     def locate(self, table: Table) -> dict[str, list[int]]:
         """The columns of each field that is present."""
         found = self.candidates(table.header)
-        if missing := self._missing(found):
+        if table.header and (missing := self._missing(found)):
             raise self._complaint(missing, table.header)
         places = {
             name: list(chain(*lists))

@@ -153,6 +153,10 @@ class Tabular(OfWords):
     def columns(cls, kind: Column) -> tuple[str, ...]:
         return tuple(name for name, field in cls.model_fields.items() if kind in field.metadata)
 
+    def needs_no_table(self) -> bool:
+        """Whether its parameters may stand for a table."""
+        return False
+
 
 class Question(Tabular):
     """Takes a table and returns it with scores. `gek.questions.<name>` answers it."""

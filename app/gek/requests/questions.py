@@ -170,32 +170,71 @@ class Predictors(OfSentences, WithLm, Scoring):
     )
 
 
-class Suggest(WithRoles):
-    """Typical and atypical fillers of an open role, matched on frequency and length.
+class Suggest(WithLm, WithRoles):
+    """Items for an experiment, at three levels of fit, matched on frequency and length.
 
-    >>> pair = gek.suggest(subject="chef", verb="cook", role="patient")
-    >>> pair["typical_fit"] > pair["atypical_fit"]
+    A `typical` filler fits the verb and the rest of the event, an `atypical` one the verb alone,
+    and an `anomalous` one neither. With `items`, it needs no table, and chooses the events too.
+
+    >>> item = gek.suggest(subject="chef", verb="cook")
+    >>> item["typical_fit"] > item["atypical_fit"] > item["anomalous_fit"]
     True
+    >>> [row["condition"] for row in gek.suggest(items=1)]
+    ['typical', 'atypical', 'anomalous']
     """
 
     name = "suggest"
-    headline = ("typical", "atypical", "typical_fit", "atypical_fit")
+    headline = (
+        "typical_sentence",
+        "atypical",
+        "anomalous",
+        "item",
+        "condition",
+        "sentence",
+        "list",
+        "zipf",
+    )
     example: ClassVar = {"subject": "chef", "verb": "cook", "role": "patient"}
 
-    role: Required = None
     subject: Optional = None
     verb: Optional = None
     object: Optional = None
-    pairs: int = Field(default=1, ge=1, description="The pairs for each item.")
+    role: Annotated[str, Column.OPTIONAL] = Field(
+        default="patient",
+        max_length=200,
+        description="The target's role, where no column gives it.",
+    )
+    items: Annotated[int, Field(ge=1), Limit("max_pairs")] | None = Field(
+        default=None, description="Make a whole set of so many items, with no word twice."
+    )
+    design: Literal["levels", "crossed", "coercion"] = Field(
+        default="levels",
+        description="Three levels; two agents crossed with two patients; or a metonymic, a typical "
+        "and a less typical verb.",
+    )
+    pairs: int = Field(default=1, ge=1, description="Without `items`: the items for each row.")
+    long: bool = Field(default=False, description="Give a row for each sentence, as a set has.")
+    lists: bool = Field(default=False, description="Deal the sentences into Latin-square lists.")
     freq_tolerance: float = Field(
-        default=0.2, ge=0, description="How far a pair's log10 frequencies may differ."
+        default=0.3, ge=0, description="How far an item's Zipf frequencies may differ."
     )
     length_tolerance: int = Field(
-        default=1, ge=0, description="By how many letters a pair may differ."
+        default=2, ge=0, description="By how many letters an item's words may differ."
+    )
+    norms: Annotated[Strings, Limit("max_cues")] = Field(
+        default=(), description="A loaded norm list to match on; it may repeat."
+    )
+    match: Annotated[Strings, Limit("max_cues")] = Field(
+        default=(),
+        description="NORM or NORM=TOLERANCE. By default, every norm within a standard deviation.",
     )
     min_freq: int = Field(default=50, ge=1, description="The tokens that a proposed word needs.")
     unique: bool = Field(default=False, description="Use no word twice in the whole table.")
-    seed: int = Field(default=0, ge=0, description="The seed of the atypical fillers' draw.")
+    model: ModelName = Field(default="adaptive", description="The model whose `fit` is reported.")
+    seed: int = Field(default=0, ge=0, description="Another seed gives other items.")
+
+    def needs_no_table(self) -> bool:
+        return self.items is not None
 
 
 class Polarity(WithNorms):
@@ -228,6 +267,9 @@ class Shift(WithNorms):
     derived: Required = None
     prefix: str | None = Field(default=None, description="Find this prefix's pairs, for a table.")
     suffix: str | None = Field(default=None, description="Find this suffix's pairs, for a table.")
+
+    def needs_no_table(self) -> bool:
+        return True
 
 
 class Regress(Shift):

@@ -14,7 +14,7 @@ from gek.requests.columns import Wanted, unused_roles
 from gek.requests.conditions import alike_conditions
 from gek.requests.fields import placing_errors, read_fields
 from gek.requests.parameters import DEFAULT_K, Lookup, OfKnowledgeBase, Question, Scoring
-from gek.requests.questions import CovertEvent, Shift
+from gek.requests.questions import CovertEvent, Predictors, Shift
 from gek.scorers.models import MODELS
 from gek.scorers.scorer import Scorer
 from gek.settings import check_limit
@@ -101,6 +101,8 @@ def answer(
         kb = library.open(asked.kb)
         table = _function(asked.name, "affix_pairs")(kb, asked)
         return score(library, asked.replace(kb=str(kb.version), input="lemmas"), table)
+    if asked.needs_no_table() and data.strip() in (b"", b"{}") and not isinstance(asked, Shift):
+        return score(library, asked, Table([], []), format in _NESTING)
     if isinstance(asked, Shift) and (asked.prefix or asked.suffix):
         raise GekError("Give a table or an affix, not both.")
     table = Wanted.by(asked).read(data, asked, is_json)
@@ -125,7 +127,8 @@ def score(library: Library, asked: Question, table: Table, nests: bool = True) -
         check_limit("max_explained", len(table) * (k or DEFAULT_K))
     wanted = Wanted.by(asked)
     places = wanted.locate(table)
-    notes = [f"the column {name!r} is not used" for name in unused_roles(table, places)]
+    unused = () if isinstance(asked, Predictors) else unused_roles(table, places)
+    notes = [f"the column {name!r} is not used" for name in unused]
     table, fields, of_rows = read_fields(table, wanted, places)
     if isinstance(asked, CovertEvent) and not nests:  # Refuse before the work, and not after.
         table.check_repeated(enumerate(len(one) or asked.k for one in fields["candidates"]))
@@ -133,12 +136,16 @@ def score(library: Library, asked: Question, table: Table, nests: bool = True) -
         version, answers = _call(library, asked, fields)
     for row, source in enumerate(answers.source_rows or range(len(table))) if of_rows else ():
         answers.flag(row, "ok", *of_rows.get(source, ()))
-    if answers.source_rows is not None:
+    if not table.header:  # The answer is all that there is.
+        table.lines = range(1, answers.n_rows + 1)
+    elif answers.source_rows is not None:
         table = table.take(answers.source_rows)
     table.notices += [f"{note}; `--also` or `--column` brings it in" for note in notes]
     table.notices += answers.notices
     ours = answers.finish(notes)
-    ours |= {name: [value] * len(table) for name, value in provenance(version, model, k).items()}
+    ours |= {
+        name: [value] * answers.n_rows for name, value in provenance(version, model, k).items()
+    }
     scored = Scored(table, ours, version, answers.source_rows or range(len(table)))
     for name, column in ours.items():
         if answers.spread and name == answers.spread[0]:

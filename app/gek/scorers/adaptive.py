@@ -94,6 +94,11 @@ class AdaptiveScorer(Scorer):
             value[~(has_vector[anchors] & has_vector[words])] = np.nan
         return value
 
+    def log_odds(self, anchor_role: Role, role: Role, anchors: Ints, words: Ints) -> Floats:
+        """Those of the fit, for each anchor (rows) with each of some distinct words."""
+        terms = self.terms(anchor_role, role, anchors[:, None], words[None, :])
+        return adaptive.evidence(terms, self.weights(anchor_role, role))
+
     def evidence(self, anchor_role: Role, role: Role, anchors: Ints) -> Iterator[Floats]:
         """A verb is the anchor of its participants, also when it comes after them."""
         span = self.kb.lexicon.span(role.pos)

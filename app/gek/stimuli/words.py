@@ -56,7 +56,7 @@ class WordReader:
         self.lexicon, self.language, self.mode = kb.lexicon, kb.language, mode
         self._splits_compounds = splits_compounds
         self._min_count = kb.version.options["min_word_count"]
-        self.phrases, self._kb = Phrases(kb.lexicon, kb.language), kb
+        self.phrases, self.kb = Phrases(kb.lexicon, kb.language), kb
         self._seen: dict[tuple[str, str], Word] = {}
         self._plain = kb.derived(_plain_words, self.mode)
 
@@ -275,7 +275,7 @@ class WordReader:
             is_word = any(one.lexeme != NO_LEXEME for one in fronts)
             if is_word and (head := self._single(noun, analyses(noun), "n", mode)):
                 spellings = {text, text.removesuffix("s")}
-                return None if any(near_spellings(self._kb, s, "n") for s in spellings) else head
+                return None if any(near_spellings(self.kb, s, "n") for s in spellings) else head
         return None
 
     def _unknown(self, typed: str, text: str, classes: str) -> Word:
@@ -286,7 +286,7 @@ class WordReader:
         seen = max(sum(a.tokens for a in analyses if a.word_class == name) for name in names)
         if 0 < seen < self._min_count:
             note += f" ({seen} of the {self._min_count} tokens needed)"
-        if near := [lemma for lemma in near_spellings(self._kb, text, classes) if lemma != text]:
+        if near := [lemma for lemma in near_spellings(self.kb, text, classes) if lemma != text]:
             note += f": did you mean {' or '.join(map(repr, near[:3]))}?"
         return Word("unknown_word", note, unlisted=text)
 

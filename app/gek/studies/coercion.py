@@ -12,6 +12,7 @@ from gek.studies.measures import Measure, choice, comparisons
 from gek.studies.stimuli import Columns, Findings, Stimuli, comparable, long_table
 from gek.tables.numbers import is_empty
 
+_FRAME = {"subject": "subject", "verb": "metonymic_verb", "object": "object"}
 _CONDITIONS = {"high": "high_verb", "low": "low_verb", "metonymic": "metonymic_verb"}
 
 
@@ -20,20 +21,19 @@ HEADLINE = "accuracy, sigma + theta"
 
 
 def analyse(stimuli: Stimuli) -> Findings:
+    if stimuli.judge:
+        return _judged(stimuli)
     scored = {
         condition: stimuli.ask(SemComp, subject="subject", verb=column, object="object")
         for condition, column in _CONDITIONS.items()
         if condition != "low" or stimuli.is_filled(column)
     }
-    if stimuli.judge:
-        return _judged(stimuli, scored)
     costs = np.column_stack([_log_cost(answers) for answers in scored.values()])
     costs[np.isnan(costs).any(axis=1)] = np.nan
     measures = _cost_measures(list(scored), costs)
 
-    frame = {"subject": "subject", "verb": "metonymic_verb", "object": "object"}
     readings = {
-        condition: _read_with(stimuli, frame, column)
+        condition: _read_with(stimuli, column)
         for condition, column in _CONDITIONS.items()
         if condition in scored and condition != "metonymic"
     }
@@ -45,7 +45,7 @@ def analyse(stimuli: Stimuli) -> Findings:
     both = np.column_stack([overt + comparable(readings["high"], "coherence_gain"), overt])
     measures += comparisons("coherence", "covert > overt", both)
 
-    retrieved = stimuli.ask(CovertEvent, (), **frame)
+    retrieved = stimuli.ask(CovertEvent, (), **_FRAME)
     ranks = _ranks(retrieved, scored["high"]["verb_lemma"])
     for top in (1, 5):
         hits = np.where(np.isnan(ranks), np.nan, ranks <= top)[:, None]
@@ -70,22 +70,27 @@ def analyse(stimuli: Stimuli) -> Findings:
     return Findings(long_table(stimuli.table, scored), measures, figures={"costs": plot})
 
 
-def _judged(stimuli: Stimuli, scored: dict[str, Columns]) -> Findings:
-    """A candidate's plausibility is that of the event with it as the verb."""
-    scores = {condition: stimuli.judged(answers, "scw") for condition, answers in scored.items()}
+def _judged(stimuli: Stimuli) -> Findings:
+    columns = {
+        name: f"{name}_verb" for name in ("high", "low") if stimuli.is_filled(f"{name}_verb")
+    }
+    scored = {name: _read_with(stimuli, column) for name, column in columns.items()}
+    scores = {name: stimuli.judged(answers, "scw") for name, answers in scored.items()}
     measures = (
         [choice("covert event", "accuracy", scores["high"], scores["low"])]
-        if "low" in scores
+        if len(scores) > 1
         else []
     )
     plot = partial(figures.boxes, scores, str(stimuli.judge))
+    for answers in scored.values():
+        del answers["ranking"]
     return Findings(long_table(stimuli.table, scored), measures, figures={"verbs": plot})
 
 
-def _read_with(stimuli: Stimuli, frame: dict[str, str], column: str) -> Columns:
+def _read_with(stimuli: Stimuli, column: str) -> Columns:
     """Each item with one candidate. Where that is empty, no retrieved verb takes its place."""
     verbs = stimuli.column(column)
-    answers = stimuli.ask(CovertEvent, (), **frame, candidates=[[str(verb)] for verb in verbs])
+    answers = stimuli.ask(CovertEvent, (), **_FRAME, candidates=[[str(verb)] for verb in verbs])
     gaps = list(map(is_empty, verbs))
     return {
         name: [None if gap else cell for cell, gap in zip(cells, gaps, strict=True)]

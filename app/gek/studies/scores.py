@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -50,7 +51,7 @@ class Scores:
         self.predictors = {n: v for n, v in self.predictors.items() if np.isfinite(v).any()}
         self.lexical = {n: v for n, v in self.lexical.items() if np.isfinite(v).any()}
 
-    @property
+    @cached_property
     def surprisal(self) -> dict[str, Floats]:
         values = floats(self.ours.get("surprisal", []))
         return {"surprisal": values} if np.isfinite(values).any() else {}

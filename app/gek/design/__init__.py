@@ -1,0 +1,1 @@
+"""Designing stimuli: everyday words, matched, at each level of fit."""
