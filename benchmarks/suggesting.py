@@ -19,7 +19,7 @@ def sets(folder):
         (48, {"lm": "default"}),
     ):
         rows = []
-        seconds = timed(lambda: rows.extend(gek.suggest(items=n, **options)))  # noqa: B023
+        seconds = timed(lambda: rows.extend(gek.suggest([], items=n, **options)))  # noqa: B023
         rows = [row for row in rows if row["condition"] != "metonymic"]
         scored = gek.predictors([{"sentence": row["sentence"]} for row in rows], lm=JUDGE)
         judged = [row | {"bits": one["surprisal"]} for row, one in zip(rows, scored, strict=True)]

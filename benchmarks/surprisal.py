@@ -67,7 +67,10 @@ def beside_minicons(folder):
 
 
 def long_text(folder):
-    """Natural Stories as one text, which is longer than any model's window."""
+    """Natural Stories as one text, which is longer than any model's window.
+
+    Run it before `surprisal`: a new process's peak is at least that of its parent.
+    """
     script = f"""
 from benchmarks.surprisal import *
 words = [word for story in stories() for word in story][:WORDS]

@@ -141,3 +141,11 @@ def limit(monkeypatch):
 def starter(database):
     run("kb", "show", "starter")
     return "starter"
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    """The folder of a language model."""
+    from tests import tiny_lm
+
+    return tiny_lm.build(tmp_path_factory.mktemp("models") / "tiny")

@@ -1,6 +1,5 @@
-"""Word by word, whole sentences, and suggested stimuli."""
+"""Word by word, and whole sentences."""
 
-import math
 import sys
 from itertools import permutations
 
@@ -176,26 +175,6 @@ def test_without_spacy_the_error_gives_the_install_command(client, small, monkey
     monkeypatch.setitem(sys.modules, "spacy", None)
     detail = client.post(f"/semcomp?kb={small}", json={"sentence": "Dogs bark."}).json()["detail"]
     assert 'pip install ".[text]"' in detail
-
-
-def test_suggestions_are_matched_unique_and_repeatable(client, starter):
-    items = [{"verb": verb, "role": "patient"} for verb in ("eat", "cook", "devour", "drive")]
-
-    def suggest(seed):
-        return client.post(
-            f"/suggest?unique=true&pairs=3&freq_tolerance=0.1&length_tolerance=0&seed={seed}",
-            json=items,
-        )
-
-    rows = suggest(1).json()
-    assert len({row[condition] for row in rows for condition in ("typical", "atypical")}) == 24
-    for row in rows:
-        assert row["typical_fit"] > row["atypical_fit"] and len(row["typical"]) == len(
-            row["atypical"]
-        )
-        assert abs(math.log10(row["typical_freq"] / row["atypical_freq"])) <= 0.1
-    assert suggest(1).json() == rows != suggest(2).json()
-    assert "log10 frequency: typical" in suggest(1).headers["gek-notice"]
 
 
 def test_an_interrupted_parse_goes_on_from_its_finished_blocks(database, tmp_path):

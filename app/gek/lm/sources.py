@@ -90,7 +90,7 @@ def _checked(source: Source) -> Source:
 @cache
 def _fetched(name: str, revision: str | None) -> Source:
     """A copy on this machine is used as it is, so a later change on the hub moves no number."""
-    from huggingface_hub import errors, snapshot_download
+    from huggingface_hub import errors, get_hf_file_metadata, hf_hub_url, snapshot_download
 
     wanted: dict[str, Any] = {
         "revision": revision,
@@ -104,8 +104,15 @@ def _fetched(name: str, revision: str | None) -> Source:
     if folder is None or not _has_weights(folder):
         Progress().note(f"Fetching the language model {name}, once")
         try:
+            # This fails at once with no network, where a download would try for half a minute.
+            get_hf_file_metadata(hf_hub_url(name, "config.json", revision=revision), timeout=30)
             folder = Path(snapshot_download(name, **wanted))
-        except (errors.RepositoryNotFoundError, errors.RevisionNotFoundError, ValueError):
+        except (
+            errors.RepositoryNotFoundError,
+            errors.RevisionNotFoundError,
+            errors.RemoteEntryNotFoundError,
+            ValueError,
+        ):
             raise GekError(
                 f"`--lm`: there is no folder {name}, and Hugging Face offers no such model or "
                 "revision. Check the name; for a gated model, run: hf auth login"

@@ -75,6 +75,7 @@ def placing_errors(table: Table) -> Iterator[None]:
 
 def _without_placeholders(cells: Sequence[Any], name: str, notes: Notes) -> list[Any]:
     marks = set(filter(is_placeholder, {cell for cell in cells if type(cell) is str}))
+    marks -= {"none"} if name in _OF_TEXTS else set()  # People do end a sentence so.
     cells = list(cells)
     for row, cell in enumerate(cells if marks else ()):
         if type(cell) is str and cell in marks:

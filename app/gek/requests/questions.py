@@ -179,7 +179,7 @@ class Suggest(WithLm, WithRoles):
     >>> item = gek.suggest(subject="chef", verb="cook")
     >>> item["typical_fit"] > item["atypical_fit"] > item["anomalous_fit"]
     True
-    >>> [row["condition"] for row in gek.suggest(items=1)]
+    >>> gek.suggest(items=1)["condition"].tolist()
     ['typical', 'atypical', 'anomalous']
     """
 

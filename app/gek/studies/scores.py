@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from gek.errors import GekError
 from gek.model.arrays import Floats, Ints
 from gek.requests.answers import STATUSES, UNSCORED, Fields
 from gek.requests.questions import Predictors, SemComp, ThematicFit
@@ -83,11 +82,7 @@ def score(stimuli: Stimuli, fields: Fields, items: Sequence[str]) -> Scores:
         weights = {"log_scw": -comparable(ours, "log_semcomp")}
         return _of_roles(stimuli, fields, ours, weights, roles)
     if "condition" in has and (positions := differing_words(fields["sentence"], items)):
-        scores = _of_words(stimuli, {**fields, "target": [at or "0" for at in positions]})
-        for row in (row for row, at in enumerate(positions) if not at):
-            scores.ours["note"][row] = (
-                "its item differs in no single word: mark the target as *word*"
-            )
+        scores = _of_words(stimuli, {**fields, "target": positions})
         if 2 * sum(status in UNSCORED for status in scores.ours["status"]) < len(positions):
             scores.notices.append("the target is the word in which an item's conditions differ")
             return scores
@@ -117,12 +112,16 @@ def _numbers(ours: Columns, *names: str) -> dict[str, Floats]:
 
 
 def _of_words(stimuli: Stimuli, fields: Fields) -> Scores:
-    ours, rows = _predictors(stimuli, fields)
-    if len(rows) != len(stimuli.table):
-        row = next(a for a, b in pairwise(rows) if a == b)
-        raise GekError(
-            f"The sentence in {stimuli.table.place(row)} has no target, and others have. Give it one."
-        )
+    cells = zip(
+        *(fields[name] for name in ("sentence", "target", "word", "completion")), strict=True
+    )
+    lacks = [bool(text and not any(rest) and not read_text(text).marked) for text, *rest in cells]
+    targets = [
+        "0" if is_lacking else one for one, is_lacking in zip(fields["target"], lacks, strict=True)
+    ]
+    ours = _predictors(stimuli, {**fields, "target": targets})[0]
+    for row in np.flatnonzero(lacks).tolist():
+        ours["note"][row] = "it has no target, though other rows have: mark one as *word*"
     is_by_word = not any(fields["sentence"])
     given = floats([number(cell) for cell in fields["position"]])
     texts = [text or word for text, word in zip(fields["sentence"], fields["word"], strict=True)]
