@@ -13,7 +13,7 @@ serve: .venv/run
 test: .venv/dev
 	$(BIN)/pytest $(ARGS)
 
-# Also the tests that need ../shared, Chromium, R, git, curl and the package index.
+# Also the tests that need ../shared, browsers, LibreOffice, R, git, curl, the package index and Hugging Face.
 test-all: .venv/dev
 	$(BIN)/pytest -m "" $(ARGS)
 

@@ -70,10 +70,13 @@ def test_the_adaptive_model_lets_the_subject_decide(client, starter):
 
 
 def test_either_model_sees_that_beginning_a_book_needs_a_covert_event(client, starter):
-    items = [{"subject": "author", "verb": verb, "object": "book"} for verb in ("began", "wrote")]
+    items = [
+        {"subject": "author", "verb": verb, "object": "book"}
+        for verb in ("began", "wrote", "slept")
+    ]
     for model in ("paper", "adaptive"):
         answers = client.post(f"/covert-event?model={model}", json=items).json()
-        assert [one["coerced"] for one in answers] == [True, False]
+        assert [one["coerced"] for one in answers] == [True, False, False]
 
 
 def test_a_table_large_enough_for_numba_and_threads_equals_its_small_parts(client, starter):

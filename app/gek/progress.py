@@ -1,13 +1,19 @@
 """The progress of long work, on standard error: bars in a terminal, and else lines."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar
+from typing import TypeVar
 
 from rich import progress
 from rich.console import Console
 
 from gek.errors import printable
+
+Turn = TypeVar("Turn")
+#: Is told each stage and the share of it that is done. It may raise, to stop the work.
+WATCHER: ContextVar[Callable[[str, float], None] | None] = ContextVar("watcher", default=None)
 
 
 class Progress:
@@ -50,3 +56,18 @@ class Progress:
     def _finish_stage(self) -> None:
         for task in self._bars.tasks:
             self._bars.update(task.id, total=1, completed=1)
+
+
+def in_turns(name: str, turns: Sequence[Turn], sizes: Sequence[int], enough: int) -> Iterator[Turn]:
+    """Yields each part of some work, and shows its progress if the sizes add up to `enough`."""
+    progress, total, done, watch = Progress(), sum(sizes), 0, WATCHER.get()
+    with progress.shown() if (is_shown := total >= enough) else nullcontext():
+        if is_shown:
+            progress.stage(name, total)
+        for turn, size in zip(turns, sizes, strict=True):
+            if watch:
+                watch(name, done / max(total, 1))
+            yield turn
+            done += size
+            if is_shown:
+                progress.advance(size)

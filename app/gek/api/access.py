@@ -74,6 +74,11 @@ class Access:
             return None
         if path == "/sign-in" and request.method == "POST":
             return _unless_same_origin(headers) or await self._sign_in(request, token)
+        if path == "/sign-out" and request.method == "POST":
+            (response := Response(status_code=303, headers={"Location": "/"})).delete_cookie(
+                _COOKIE
+            )
+            return _unless_same_origin(headers) or response
         cookie = cookie_parser(headers.get("cookie", "")).get(_COOKIE, "")
         if hmac.compare_digest(cookie.encode(), self.session.encode()) and path != "/sign-in":
             return _unless_same_origin(headers)

@@ -13,7 +13,7 @@ from gek.requests.parameters import (
     Tabular,
     public_name,
 )
-from gek.requests.questions import Shift
+from gek.requests.questions import Shift, Suggest
 from gek.settings import settings
 from gek.tables.table import Table
 from gek.tables.write import MEDIA_TYPES, write_table
@@ -90,7 +90,7 @@ def _request_body(kind: type[Tabular]) -> dict[str, Any]:
         "anyOf": [{"required": r} for r in required],
     }
     return {
-        "required": kind is not Shift,
+        "required": kind not in (Shift, Suggest),
         "content": {
             MEDIA_TYPES["json"]: {
                 "schema": {"oneOf": [record, {"type": "array", "items": record}]},

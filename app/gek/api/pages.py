@@ -7,11 +7,13 @@ from fastapi import FastAPI, Response
 from fastapi.staticfiles import StaticFiles
 
 WEB = Path(__file__).parent.parent / "web"
-_POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
+_POLICY = "default-src 'self'; img-src 'self' data: blob:; base-uri 'none'; frame-ancestors 'none'"
+#: For the sign-in page, a report and Swagger UI.
+_POLICY += "; style-src 'self' 'unsafe-inline'"
 
 
-def _page(text: str, status: int = 200, policy: str = _POLICY) -> Response:
-    headers = {"Content-Security-Policy": policy, "Cache-Control": "no-cache"}
+def _page(text: str, status: int = 200) -> Response:
+    headers = {"Content-Security-Policy": _POLICY, "Cache-Control": "no-cache"}
     return Response(text, status, headers | {"Referrer-Policy": "same-origin"}, "text/html")
 
 
@@ -21,7 +23,7 @@ def sign_in(page: str, status: int, is_retry: bool = False) -> Response:
     text = text.replace("{hidden}", "" if is_retry else "hidden").replace(
         "{page}", html.escape(page)
     )
-    return _page(text, status, f"{_POLICY}; style-src 'unsafe-inline'")
+    return _page(text, status)
 
 
 class _Assets(StaticFiles):
@@ -31,13 +33,18 @@ class _Assets(StaticFiles):
         return response
 
 
-def add_pages(app: FastAPI) -> None:
+def add_pages(app: FastAPI, has_token: bool) -> None:
     @app.get("/", include_in_schema=False)
     def workbench() -> Response:
-        return _page((WEB / "index.html").read_text(encoding="utf-8"))
+        return _page(
+            (WEB / "index.html")
+            .read_text(encoding="utf-8")
+            .replace("{hidden}", "" if has_token else "hidden")
+        )
 
     @app.get("/docs", include_in_schema=False)
     def api_page() -> Response:
         return _page((WEB / "api.html").read_text(encoding="utf-8"))
 
     app.mount("/web", _Assets(directory=WEB))
+    app.mount("/swagger", _Assets(packages=[("fastapi_swagger", "resources")]))

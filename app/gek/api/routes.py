@@ -66,7 +66,7 @@ def json_response(content: Any) -> Response:
     return Response(orjson.dumps(content), media_type=MEDIA_TYPES["json"])
 
 
-def _table_response(table: Table, format: str, name: str) -> Response:
+def table_response(table: Table, format: str, name: str) -> Response:
     body, media_type, headers = write_table(table, format), MEDIA_TYPES[format], {}
     summary = "" if table.dialect.is_single else table.summary
     if format in ("csv", "tsv"):
@@ -96,7 +96,7 @@ async def read_body(request: Request, most: int | None = None) -> bytes:
 def _respond(library: Library, asked: OfKnowledgeBase, *arguments: Any) -> Response:
     found, format = answer(library, asked, *arguments)
     if isinstance(found, Table):
-        return _table_response(found, format, asked.name)
+        return table_response(found, format, asked.name)
     return json_response(found)
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import anyio
@@ -12,9 +13,18 @@ import anyio.to_process
 import anyio.to_thread
 from fastapi import FastAPI, Request, Response
 
+from gek.api import jobs
 from gek.errors import GekError, LimitError
 from gek.requests.parameters import DEFAULT_K, Lookup, Parameters, Scoring, WithInterval, WithLm
-from gek.requests.questions import CovertEvent, Evaluate, Events, Shift, Suggest
+from gek.requests.questions import (
+    Comprehend,
+    CovertEvent,
+    Evaluate,
+    Events,
+    Predictors,
+    Shift,
+    Suggest,
+)
 from gek.settings import settings
 from gek.store.database import Database
 from gek.store.library import Library
@@ -23,7 +33,9 @@ from gek.store.library import Library
 _BRIEF, _LONG = 1 << 16, 1 << 21
 #: A ranking, a parse, an explanation or a workbook makes a row about so many times as costly.
 _COSTLY = 20
+#: And a language model, or the search for an item, so many.
 _WITH_LM = 1_000
+_FEW_SENTENCES = 1_000
 _THREADS = 32
 _COSTLY_TABLES = re.compile(rb"sentence|satz|^PK|^\xd0\xcf", re.IGNORECASE)
 
@@ -54,6 +66,8 @@ def effort(asked: Parameters, body: bytes, format: str | None) -> int:
     size = len(body) * max(asked.k // DEFAULT_K, 1)
     if isinstance(asked, WithInterval) and asked.interval:
         return _BRIEF + _COSTLY * size
+    if isinstance(asked, Predictors | Comprehend):
+        return _BRIEF * (len(body) > _FEW_SENTENCES) + _COSTLY * size
     is_quick = asked.is_quick and not asked.explain and format != "xlsx"
     return size if is_quick and not _COSTLY_TABLES.search(body, 0, 4096) else _COSTLY * size
 
@@ -68,22 +82,29 @@ async def run(
 ) -> Response:
     """Calls `work(library, *arguments)` in a thread, or in a process of its own.
 
-    If the client leaves, its place in the queue is given up, and its process is killed.
+    If the client leaves, its place in the queue is given up, and its process is killed. A thread
+    stops at its next turn of parsing or of a language model.
     """
     queues = request.app.state
     if effort <= _BRIEF:
         return await asyncio.get_running_loop().run_in_executor(
             queues.brief, work, library, *arguments
         )
-    with anyio.CancelScope() as scope:
-        watcher = asyncio.create_task(_cancel_once_gone(request, scope))
+    with anyio.CancelScope() as scope, jobs.opened(request.headers.get("gek-job", "")) as job:
+        watcher = asyncio.create_task(_cancel_once_gone(request, scope, job))
         try:
             if effort <= _LONG:
                 return await anyio.to_thread.run_sync(
-                    work, library, *arguments, limiter=queues.tables[has_lm]
+                    jobs.watched, job, work, library, *arguments, limiter=queues.tables[has_lm]
                 )
             return await anyio.to_process.run_sync(
-                _apart, work, *arguments, cancellable=True, limiter=queues.large_tables[has_lm]
+                jobs.watched,
+                job,
+                _apart,
+                work,
+                *arguments,
+                cancellable=True,
+                limiter=queues.large_tables[has_lm],
             )
         except anyio.BrokenWorkerProcess:
             raise LimitError(
@@ -94,10 +115,12 @@ async def run(
     raise GekError("The client has left.")
 
 
-async def _cancel_once_gone(request: Request, scope: anyio.CancelScope) -> None:
+async def _cancel_once_gone(request: Request, scope: anyio.CancelScope, job: Path | None) -> None:
     while (await request.receive())["type"] != "http.disconnect":
         pass
     scope.cancel()
+    if job:
+        job.unlink(missing_ok=True)
 
 
 @cache

@@ -7,14 +7,14 @@ from contextlib import asynccontextmanager, suppress
 
 from fastapi import FastAPI, Request, Response
 
-from gek.api import pages, problems, routes, scheduling
+from gek.api import jobs, pages, plots, problems, routes, scheduling, sheets
 from gek.api.access import Access
 from gek.errors import GekError
 from gek.lm.sources import offered
 from gek.model import vectors
 from gek.requests import run
 from gek.requests.parameters import OfKnowledgeBase
-from gek.requests.questions import LOOKUPS, QUESTIONS, Cite, CovertEvent, Evaluate, SemComp
+from gek.requests.questions import LOOKUPS, QUESTIONS, Cite, CovertEvent, Evaluate
 from gek.settings import settings
 from gek.store import catalogue, norms
 from gek.store.database import Database
@@ -68,24 +68,31 @@ def create_app(library: Library | None = None) -> FastAPI:
     def language_models() -> Response:
         return routes.json_response([{"lm": name} for name in offered()])
 
-    @app.post("/columns", include_in_schema=False)
-    async def table_columns(request: Request) -> Response:
-        """For the workbench: a table's headers, and those that /semcomp would read."""
-        (asked, _), body = routes.read_query(SemComp, request), await routes.read_body(request)
-        effort = scheduling.effort(asked, body, None)
-        return await scheduling.run(request, library, effort, _table_columns, asked, body)
+    @app.post("/table", include_in_schema=False)
+    async def table(request: Request) -> Response:
+        (asked, format), body = (
+            routes.read_query(sheets.Sheet, request),
+            await routes.read_body(request),
+        )
+        work = (sheets.write, asked, body, format) if format else (sheets.read, asked, body)
+        return await scheduling.run(request, library, scheduling.effort(asked, body, format), *work)
+
+    @app.post("/plot", include_in_schema=False)
+    async def plot(request: Request) -> Response:
+        body = await routes.read_body(request)
+        return await scheduling.run(request, library, len(body), plots.draw, body)
+
+    @app.get("/jobs/{name}", include_in_schema=False)
+    def job(name: str) -> Response:
+        return routes.json_response(jobs.state(name))
 
     @app.get("/ready", summary="Whether the database answers.")
     def ready() -> Response:
         library.database.read("SELECT 1")
         return routes.json_response({"status": "ready"})
 
-    pages.add_pages(app)
+    pages.add_pages(app, token is not None)
     return app
-
-
-def _table_columns(library: Library, asked: SemComp, body: bytes) -> Response:
-    return routes.json_response(run.table_columns(asked, body))
 
 
 def _warm(library: Library) -> None:

@@ -64,11 +64,14 @@ def cite(
     model: Annotated[ModelName, typer.Option(help="The model to describe.")] = "paper",
     k: Annotated[int, typer.Option("-k", "--k", help="The fillers in a prototype.")] = DEFAULT_K,
     lm: Annotated[str | None, typer.Option(help="The language model to describe.")] = None,
+    norms: Annotated[
+        list[str] | None, typer.Option(help="Describe the scores on a norm list.")
+    ] = None,
 ) -> None:
     """Print a methods paragraph and BibTeX."""
     from gek.requests.run import look_up
 
-    asked = Cite.parse({"kb": name, "model": model, "k": k, "lm": lm})
+    asked = Cite.parse({"kb": name, "model": model, "k": k, "lm": lm, "norms": norms or ()})
     terminal.report(look_up(terminal.open_library(name), asked)["citation"])
 
 

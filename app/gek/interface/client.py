@@ -141,7 +141,8 @@ class Client:
             files = {Path(name).name: text.encode() for name, text in answer["files"].items()}
             files |= {Path(name).name: b64decode(text) for name, text in answer["figures"].items()}
             write_folder(Path(folder).expanduser(), files, *([path] if path else []))
-        return frames.decode(answer, path or table, joins=not isinstance(asked, questions.Evaluate))
+        joins = not isinstance(asked, questions.Evaluate) and data != b"[]"
+        return frames.decode(answer, path or table, joins)
 
     def _look_up(self, asked: OfKnowledgeBase) -> Record:
         return self._service.ask(asked, b"", "json")

@@ -1,7 +1,6 @@
 """The probability of each token after those before it. Texts that begin alike share that work."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, field
 from itertools import groupby, takewhile
 from operator import eq
@@ -13,7 +12,7 @@ import torch
 from gek.lm.causal import CausalModel
 from gek.lm.onednn import fast_products
 from gek.model.arrays import Floats
-from gek.progress import Progress
+from gek.progress import in_turns
 from gek.settings import check_limit
 
 #: Larger passes multiply no faster, and each token attends to the whole of its pass.
@@ -50,17 +49,13 @@ def predictions(model: CausalModel, queries: Sequence[Query]) -> list[Floats]:
     windows = {query: list(_windows(query, model)) for query in set(queries)}
     parts = {part for each in windows.values() for part in each}
     trees = list(_trees(parts) if model.reads_trees else _batches(parts))
-    check_limit("max_lm_tokens", total := sum(len(tree.tokens) for tree in trees))
-    found: dict[Query, Floats] = {}
-    progress, is_shown = Progress(), total >= _ENOUGH_TO_SHOW
-    with progress.shown() if is_shown else nullcontext(), torch.inference_mode(), fast_products():
-        if is_shown:
-            progress.stage(f"Asking {model.source.name} about {total:,} tokens", total)
+    sizes, found = [len(tree.tokens) for tree in trees], dict[Query, Floats]()
+    check_limit("max_lm_tokens", sum(sizes))
+    name = f"Asking {model.source.name} about {sum(sizes):,} tokens"
+    with torch.inference_mode(), fast_products():
         starts = torch.tensor(sorted(model.word_starts), dtype=torch.long, device=model.device)
-        for tree in trees:
+        for tree in in_turns(name, trees, sizes, _ENOUGH_TO_SHOW):
             found |= _predict(model, tree, starts)
-            if is_shown:
-                progress.advance(len(tree.tokens))
     return [np.hstack([found[part] for part in windows[query]]) for query in queries]
 
 

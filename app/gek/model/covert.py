@@ -53,7 +53,15 @@ def coercion(preference: Floats, object_fit: Floats) -> Floats:
     return preference - object_fit
 
 
-def is_coerced(pull: Floats, coherence_gain: Floats) -> list[bool | None]:
-    """A covert event is called for where that pull wins, and the reading gains by it."""
-    pairs = zip(pull.tolist(), coherence_gain.tolist(), strict=True)
-    return [None if np.isnan(a + b) else a > 0 and b > 0 for a, b in pairs]
+def takes_events(n_xcomp: Ints, n_dobj: Ints, tokens: Ints) -> np.ndarray:
+    """Whether a verb has verbs as complements, and has complements in a fifth of its uses.
+
+    The few that a parser gives to "sleep" are slips, and some of those are verbs.
+    """
+    return (n_xcomp > 0) & (5 * (n_xcomp + n_dobj) >= tokens)
+
+
+def is_coerced(pull: Floats, coherence_gain: Floats, can: np.ndarray) -> list[bool | None]:
+    """A covert event is called for where the verb can take one, its pull wins, and the reading gains."""
+    rows = zip(pull.tolist(), coherence_gain.tolist(), can.tolist(), strict=True)
+    return [None if np.isnan(a + b) else a > 0 and b > 0 and c for a, b, c in rows]

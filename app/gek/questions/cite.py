@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Sequence
 from importlib.metadata import version as installed
 
+from gek.affect.rating import read_norms
 from gek.lm.sources import locate
 from gek.requests.questions import Cite
 from gek.scorers.models import MODELS
@@ -32,6 +33,13 @@ _MAX_NAMED_SOURCES = 5
 
 
 def cite(kb: KnowledgeBase, asked: Cite) -> dict[str, str]:
+    if asked.norms:
+        lists, _ = read_norms(kb, asked.norms)
+        kb.require_space("window")
+        names, checksums = map(
+            " ".join, zip(*((one.name, one.checksum) for one in lists), strict=True)
+        )
+        return {"citation": norms_citation(kb.version, names, checksums, "mean")}
     return {"citation": citation(kb.version, [asked.model], asked.k, asked.lm)}
 
 
@@ -53,6 +61,7 @@ def citation(
     options, sizes, manifest = version.options, version.sizes, version.manifest
     names = [source["name"] for source in manifest["sources"]]
     files = ", ".join(names) if len(names) <= _MAX_NAMED_SOURCES else f"{len(names)} files"
+    files = "credited below" if manifest["credit"] else files
     departures = [
         "passives are counted with their active roles",
         *([] if options["direct_only"] else ["subjects shared through coordination, control, "

@@ -275,9 +275,9 @@ class Candidates:
 
     def _put_coercion(self, answers: Answers, rows: list[int], items: Ints, gain: Floats) -> None:
         kb, verbs = self.overt.scorer.kb, self.overt.lexemes[items, 0]
-        preference = covert.xcomp_preference(
-            *(kb.slots(HEAD, r).totals(verbs) for r in (XCOMP, DOBJ))
-        )
+        n_xcomp, n_dobj = (kb.slots(HEAD, role).totals(verbs) for role in (XCOMP, DOBJ))
+        preference = covert.xcomp_preference(n_xcomp, n_dobj)
+        can = covert.takes_events(n_xcomp, n_dobj, kb.lexicon.tokens[verbs])
         # Under any model this is the paper's fit, for whose scale the rule's threshold holds.
         if isinstance(self.overt.scorer, PaperScorer):
             fit = self.overt.factors[items, self.overt.factor(HEAD, DOBJ)]
@@ -286,7 +286,13 @@ class Candidates:
                 HEAD, DOBJ, verbs, self.overt.lexemes[items, self.object]
             )
         pull = covert.coercion(preference, fit)
-        answers.put("coerced", rows, covert.is_coerced(pull, gain))
+        answers.put("coerced", rows, covert.is_coerced(pull, gain, can))
+        for i in np.flatnonzero(~can & (pull > 0)).tolist():
+            answers.flag(
+                rows[i],
+                "ok",
+                f"{kb.lexicon.lemmas[verbs[i]]!r} seldom has a complement, so it takes no event",
+            )
         answers.put("coercion", rows, pull)
         answers.put("xcomp_preference", rows, preference)
         answers.put("object_fit", rows, fit)

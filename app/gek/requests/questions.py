@@ -419,6 +419,9 @@ class Cite(WithLm, OfKnowledgeBase):
     name = "cite"
 
     model: ModelName = Field(default="paper", description="The model to describe.")
+    norms: Annotated[Strings, Limit("max_cues")] = Field(
+        default=(), description="Describe the scores on these norm lists instead."
+    )
     k: K = DEFAULT_K
 
 

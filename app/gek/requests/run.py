@@ -23,7 +23,6 @@ from gek.store.catalogue import Version
 from gek.store.database import DroppedError
 from gek.store.knowledge import KnowledgeBase
 from gek.store.library import Library
-from gek.tables.read import HeaderError
 from gek.tables.table import Table
 from gek_loaders.manifest import GEK_VERSION
 
@@ -107,17 +106,6 @@ def answer(
         raise GekError("Give a table or an affix, not both.")
     table = Wanted.by(asked).read(data, asked, is_json)
     return score(library, asked, table, (format or table.dialect.format) in _NESTING)
-
-
-def table_columns(asked: Question, data: bytes) -> dict[str, Any]:
-    """A table's headers, and for each field the header that would be read as it."""
-    wanted = Wanted.by(asked)
-    try:
-        header: Sequence[str] = wanted.read(data, asked).header
-    except HeaderError as error:
-        header = error.header
-    found = {name: [header[lists[0][0]]] for name, lists in wanted.candidates(header).items()}
-    return {"columns": [name for name in header if name.strip()], "fields": found}
 
 
 def score(library: Library, asked: Question, table: Table, nests: bool = True) -> Scored:

@@ -57,7 +57,7 @@ class Parser:
                 self._parse(new, self._pipeline)
 
     def _parse(self, sentences: list[Words], pipeline: str) -> None:
-        from gek.progress import Progress
+        from gek.progress import in_turns
         from gek.stimuli.clauses import add_implied
         from gek_loaders.sentences import read_sentences
 
@@ -69,16 +69,11 @@ class Parser:
             turns[-1].append(words)
         # Words are to be those of the counts, in which particles may stand apart.
         lacks_particles = options["direct_only"] or not options["rules"]
-        progress, total = Progress(), sum(map(len, sentences))
-        with progress.shown() if (is_shown := total >= _ENOUGH_TO_SHOW) else nullcontext():
-            if is_shown:
-                progress.stage(f"Parsing {total:,} words", total)
-            for turn in turns:
-                with _fast_products(pipeline):
-                    read = read_sentences(turn, pipeline, language.code, lacks_particles)
-                self.parsed |= zip(turn, (add_implied(s, language) for s in read), strict=True)
-                if is_shown:
-                    progress.advance(sum(map(len, turn)))
+        sizes = [sum(map(len, turn)) for turn in turns]
+        for turn in in_turns(f"Parsing {sum(sizes):,} words", turns, sizes, _ENOUGH_TO_SHOW):
+            with _fast_products(pipeline):
+                read = read_sentences(turn, pipeline, language.code, lacks_particles)
+            self.parsed |= zip(turn, (add_implied(s, language) for s in read), strict=True)
 
 
 def _fast_products(pipeline: str) -> AbstractContextManager[object]:

@@ -2,7 +2,7 @@
 
 import io
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-INK, FILL, GREY = "#1f5673", "#cfe3ee", "#8a969e"
+INK, SECOND, FILL, GREY = "#1f5673", "#c9711a", "#cfe3ee", "#8a969e"
 FORMATS = {"pdf": {"CreationDate": None}, "png": {"Software": None}, "svg": {"Date": None}}
 _MOST_LINES = 300
 
@@ -61,9 +61,11 @@ def boxes(columns: Mapping[str, Floats], label: str) -> "Figure":
     return figure_of(axes)
 
 
-def scatter(columns: Mapping[str, Floats]) -> "Figure":
+def scatter(columns: Mapping[str, Floats], has_diagonal: bool = False) -> "Figure":
     axes, ((x_name, x), (y_name, y)) = new_axes(), columns.items()
     axes.scatter(x, y, s=10, color=INK, alpha=0.4, linewidths=0, rasterized=len(x) > 5_000)
+    if has_diagonal:
+        axes.axline((middle := float(np.nanmean(x)), middle), slope=1, color=GREY, ls="dotted")
     axes.set(xlabel=x_name, ylabel=y_name)
     return figure_of(axes)
 
@@ -87,20 +89,66 @@ def by_condition(names: Sequence[str], means: Floats, label: str) -> "Figure":
 
 def effects(estimates: Sequence[Estimate], measure: str) -> "Figure":
     """Each predictor's coefficient beyond the controls, with its interval."""
-    axes = new_axes(5, 0.9 + 0.35 * len(estimates))
-    values, low, high = (
-        np.array([(one.value, one.low, one.high) for one in estimates]).reshape(-1, 3).T
-    )
-    axes.axvline(0, color=GREY, lw=0.8)
-    axes.errorbar(
-        values,
-        range(len(values)),
-        xerr=[values - low, high - values],
-        fmt="o",
-        color=INK,
-        capsize=3,
-    )
     names = [one.name.partition(",")[0] + one.analysis.removeprefix(measure) for one in estimates]
-    axes.set_yticks(range(len(names)), names)
-    axes.set(xlabel=f"{wrapped(measure, 30)} per SD", ylim=(len(names) - 0.5, -0.5))
+    values = np.array([(one.value, one.low, one.high) for one in estimates]).reshape(-1, 3)
+    figure = intervals(names, values, f"{wrapped(measure, 30)} per SD", is_log=False)
+    figure.axes[0].axvline(0, color=GREY, lw=0.8)
+    return figure
+
+
+def intervals(names: Sequence[str], values: Floats, label: str, is_log: bool) -> "Figure":
+    """`values` has a row for each name: its value, and the ends of its interval if it has one."""
+    axes, (value, low, high) = new_axes(5, 0.9 + 0.35 * len(names)), values.T
+    axes.plot(value, places := np.arange(len(names)), "o", color=INK)
+    _bars(axes.hlines, places, low, high, value, INK)
+    axes.set_yticks(places, [textwrap.shorten(name, 34, placeholder="...") for name in names])
+    axes.set(xlabel=label, xscale="log" if is_log else "linear", ylim=(len(names) - 0.5, -0.5))
+    _plain_ticks(axes.xaxis, is_log)
+    return figure_of(axes)
+
+
+def _bars(
+    draw: Callable[..., Any], places: Any, low: Floats, high: Floats, value: Floats, color: str
+) -> None:
+    """An interval with no upper limit is dotted, up to a hundred times the value."""
+    is_open = np.isfinite(low) & np.isnan(high)
+    draw(places[~is_open], low[~is_open], high[~is_open], color)
+    draw(places[is_open], low[is_open], 100 * value[is_open], color, "dotted")
+
+
+def _plain_ticks(axis: Any, is_log: bool) -> None:
+    from matplotlib import ticker
+
+    if is_log:
+        low, high = axis.get_view_interval()
+        axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,)))
+        axis.set_major_formatter(ticker.StrMethodFormatter("{x:,g}"))
+        axis.set_minor_formatter(ticker.NullFormatter())
+
+
+def curves(
+    words: Sequence[str], series: Mapping[str, Floats], label: str, is_log: bool
+) -> "Figure":
+    """Each series has a row for each word, as in `intervals`."""
+    axes, places = new_axes(min(max(4, 0.5 * len(words) + 1), 14), 3), np.arange(len(words))
+    for (name, values), color, mark in zip(
+        series.items(), (INK, SECOND, GREY), "os^", strict=False
+    ):
+        value, low, high = values.T
+        known = np.isfinite(value)
+        axes.plot(places[known], value[known], marker=mark, color=color, label=name)
+        _bars(axes.vlines, places, low, high, value, color)
+    step = len(words) // 70 + 1
+    axes.set_xticks(
+        places[::step],
+        [word[:20] for word in words[::step]],
+        rotation=45,
+        ha="right",
+        rotation_mode="anchor",
+    )
+    axes.set(ylabel=label, yscale="log" if is_log else "linear", xlim=(-0.5, len(words) - 0.5))
+    if not is_log:
+        axes.axhline(0, color=GREY, lw=0.8)
+        axes.legend(frameon=False, loc="lower left", bbox_to_anchor=(0, 1), ncols=3)
+    _plain_ticks(axes.yaxis, is_log)
     return figure_of(axes)

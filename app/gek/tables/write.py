@@ -35,6 +35,11 @@ def write_table(table: Table, format: str) -> bytes:
     if format == "xlsx":
         from gek.tables.workbook import write_workbook
 
+        if table.dialect.format in ("csv", "tsv"):  # Text has no types, and Excel needs them.
+            n_given = len(table.header) - len(table.added)
+            table = replace(
+                table, columns=[*map(typed, table.columns[:n_given]), *table.columns[n_given:]]
+            )
         return write_workbook(table, as_text)
     return _write_delimited(table, dialect_for(table.dialect, format))
 

@@ -1,10 +1,8 @@
 // Building the page. Text always goes in as text, never as markup.
 
 export function el(tag, attributes = {}, ...children) {
-  const [name, ...classes] = tag.replace("svg:", "").split(".");
-  const node = tag.startsWith("svg:")
-    ? document.createElementNS("http://www.w3.org/2000/svg", name)
-    : document.createElement(name);
+  const [name, ...classes] = tag.split(".");
+  const node = document.createElement(name);
   if (classes.length) node.classList.add(...classes);
   for (const [key, value] of Object.entries(attributes)) {
     if (key.startsWith("on")) node.addEventListener(key.slice(2), value);
@@ -14,23 +12,44 @@ export function el(tag, attributes = {}, ...children) {
   return node;
 }
 
+// Replaces a node's content. If the focus was on a control with a `data-key`, it stays with that key.
+export function put(node, ...content) {
+  const key = node.contains(document.activeElement) && document.activeElement.dataset.key;
+  node.replaceChildren(...el("div", {}, content).childNodes);
+  if (key) node.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+}
+
 export function rounded(value) {
   if (value == null) return "–";
   if (Number.isInteger(value) || Math.abs(value) >= 1000) return Math.round(value).toLocaleString("en");
-  return Math.abs(value) < 1e-4 ? value.toExponential(1) : value.toPrecision(3);
+  return Math.abs(value) < 1e-4 ? value.toExponential(1) : String(Number(value.toPrecision(3)));
 }
 
 export const card = (title, ...children) => el("section.card", {}, title && el("h2", {}, title), children);
 
-export const alertCard = (error) => el("p.card.alert", { role: "alert" }, error.message);
+export const topped = (title, controls, ...children) => card(null, el("div.top", {}, el("h2", {}, title), controls), children);
 
-// A column is [heading, cell of a row, whether it holds numbers].
+export const button = (label, onclick, attributes = {}) => el("button.quiet", { type: "button", onclick, ...attributes }, label);
+
+// A column is [heading, cell of a row, whether it holds numbers]. On a narrow screen, a wide table's rows become blocks.
 export function table(columns, rows, classOf = () => null) {
-  const cell = (tag, isNumber, content) => el(isNumber ? `${tag}.right` : tag, {}, content);
-  const line = (row, n) => columns.map(([, of, isNumber]) => cell("td", isNumber, of(row, n)));
-  return el("div.scroll", {}, el("table", {},
-    el("thead", {}, el("tr", {}, columns.map(([heading, , isNumber]) => cell("th", isNumber, heading)))),
-    el("tbody", {}, rows.map((row, n) => el("tr", { class: classOf(row) }, line(row, n))))));
+  const shown = columns.filter(Boolean);
+  const cell = (tag, [heading, , isNumber], content) => el(isNumber ? `${tag}.right` : tag, { "data-label": heading }, content);
+  return el(shown.length > 3 ? "table.stacking" : "table", {},
+    el("thead", {}, el("tr", {}, shown.map((column) => cell(column[0] ? "th" : "td", column, column[0])))),
+    el("tbody", {}, rows.map((row, n) => el("tr", { class: classOf(row) }, shown.map((column) => cell("td", column, column[1](row, n)))))));
+}
+
+// A long table, which grows on demand. `view.n` remembers how far.
+export function paged(columns, rows, classOf, view = {}) {
+  const node = el("div");
+  const draw = (n) => {
+    view.n = n;
+    put(node, table(columns, rows.slice(0, n), classOf), rows.length > n &&
+      el("p.aside", {}, `The first ${rounded(n)} of ${rounded(rows.length)} rows. `, button("Show more", () => draw(3 * n), { "data-key": "more" })));
+  };
+  draw(view.n ?? 200);
+  return node;
 }
 
 export function bar(parts, longest) {
@@ -41,36 +60,25 @@ export function bar(parts, longest) {
   }));
 }
 
-export const figures = (pairs) =>
-  el("dl.figures", {}, pairs.map(([name, value]) => el("div", {}, el("dt", {}, name), el("dd", {}, value))));
+// Each is [name, value, what the value means].
+export const figures = (list) => el("dl.figures", {}, list.filter(Boolean).map(([name, value, meaning]) =>
+  el("div", {}, el("dt", {}, name), el("dd", {}, value), meaning && el("dd.note", {}, meaning))));
 
 export const field = (label, control, isWide = false) => el(isWide ? "label.wide" : "label", {}, label, control);
 
-export const select = (attributes, options, chosen) =>
-  el("select", attributes, options.map((option) => {
-    const [value, label] = Array.isArray(option) ? option : [option, option];
-    return el("option", { value, selected: value === chosen }, label);
-  }));
-
-// Fills a node with what `work` gives, or with its error. Only the latest call counts.
-export async function fill(node, work) {
-  const turn = (node.turn = {});
-  node.setAttribute("aria-busy", "true");
-  const content = await work().catch(alertCard);
-  if (node.turn !== turn) return;
-  node.replaceChildren(...el("div", {}, content).childNodes);
-  node.removeAttribute("aria-busy");
-}
-
-export function later(work) {
-  const node = el("div");
-  fill(node, work);
+// An option is a value, or [value, label]. A chosen value that is not among them is added.
+export function offer(node, options, chosen = options[0] && [options[0]].flat()[0]) {
+  const pairs = options.map((option) => (Array.isArray(option) ? option : [option, option]));
+  if (chosen != null && !pairs.some(([value]) => value === chosen)) pairs.push([chosen, chosen]);
+  node.replaceChildren(...pairs.map(([value, label]) => el("option", { value }, label)));
+  node.value = chosen;
   return node;
 }
 
-export function openDialog(title, work) {
-  const dialog = document.querySelector("dialog");
-  const close = el("button.quiet", { onclick: () => dialog.close() }, "Close");
-  dialog.replaceChildren(el("div.top", {}, el("h2", { id: "dialog-title" }, title), close), later(work));
-  dialog.showModal();
+export const select = (attributes, options, chosen) => offer(el("select", attributes), options, chosen);
+
+export function save(name, blob) {
+  const href = URL.createObjectURL(blob);
+  el("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
 }

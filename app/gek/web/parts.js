@@ -1,18 +1,31 @@
 // Pieces that several views share.
 
-import { el, field, openDialog, rounded } from "./dom.js";
-import { ask, go, send, state, urlOf } from "./service.js";
+import { button, el, rounded, save, table } from "./dom.js";
+import { ask, send, state, urlOf, worded } from "./service.js";
+import { openDialog, reporting } from "./work.js";
 
-const UNSCORED = ["unknown_word", "ambiguous", "no_event", "no_evidence", "zero_weight"];
+export const UNSCORED = ["unknown_word", "ambiguous", "no_event", "no_evidence", "zero_weight"];
 const ROLES = { head: "verb", nsubj: "agent", dobj: "patient", iobj: "recipient", xcomp: "complement" };
+const REASONS = { no_event: "it is no noun or verb after another participant of its event", partial: "its event has few participants so far" };
 
 export const roleName = (role) => ROLES[role] ?? role.replace("prep:", "");
 
 export const rowClass = ({ status }) => (UNSCORED.includes(status) ? "unscored" : status === "ok" ? null : "flagged");
 
-export const statusOf = (record) => [
+// A note's own words, with each spelling that it suggests as a button. The word in question is its first in quotes.
+function noted(note, mend) {
+  return worded(note).split(/; (?=['"])/).map((clause, n) => {
+    const [, word] = clause.match(/^['"](.+?)['"] /) ?? [];
+    const at = mend && word ? clause.search(/did you mean |write '/) : -1;
+    const offers = at < 0 ? [] : clause.slice(at).replace(/, or set .*/, "").split(/'([^']+)'/)
+      .map((part, i) => (i % 2 ? el("button.link", { type: "button", onclick: () => mend(word, part) }, part) : part));
+    return [n ? "; " : "", at < 0 ? clause : clause.slice(0, at), offers];
+  });
+}
+
+export const statusOf = (record, mend) => [
   el("span", { class: `status ${rowClass(record) ?? "ok"}` }, record.status.replace("_", " ")),
-  record.note && el("span.note", {}, " ", record.note),
+  el("span.note", {}, " ", noted(record.note ?? REASONS[record.status] ?? "", mend)),
 ];
 
 export const wordLink = (lemma, pos) => el("a", { href: urlOf("explore", { word: `${lemma}-${pos}` }) }, lemma);
@@ -21,54 +34,37 @@ export const fillerLink = (lemma, role) => wordLink(lemma, role === "head" || ro
 
 // The agent first, as in a sentence.
 export const participants = (event) =>
-  Object.entries(event)
+  Object.entries(event ?? {})
+    .filter(([, lemma]) => lemma)
     .sort(([a], [b]) => (b === "nsubj") - (a === "nsubj"))
     .map(([role, lemma]) => el("span.participant", {}, el("span.role", {}, roleName(role)), fillerLink(lemma, role)));
 
+export const tripleOf = (record) => ({ nsubj: record.subject_lemma, head: record.verb_lemma, dobj: record.object_lemma });
+
+export const frequencies = (record) => el("p.aside", {}, "Corpus tokens: ",
+  ["subject", "verb", "object"].filter((name) => record[`${name}_lemma`]).map((name) => `${record[`${name}_lemma`]} ${rounded(record[`${name}_freq`])}`).join(", "), ".");
+
 export const number = (value, title, explain) =>
-  value == null ? "–" : el("button.number", { title: "Explain", onclick: () => openDialog(title, explain) }, rounded(value));
+  value == null ? "–" : el("button.number", { type: "button", title: `Explain: ${title}`, onclick: () => openDialog(title, explain) }, rounded(value));
 
-export function wordField(label, name, value, pos) {
-  const list = el("datalist", { id: `${name}-words` });
-  const complete = async ({ target }) => {
-    const prefix = target.value;
-    const found = prefix.length < 2 ? null : await ask("/lexemes", { prefix, pos, limit: 8 }).catch(() => null);
-    if (found && target.value === prefix) {
-      list.replaceChildren(...found.lexemes.map((one) => el("option", { value: pos ? one.lemma : one.lexeme })));
-    }
-  };
-  const attributes = { name, value, list: list.id, autocomplete: "off", autocapitalize: "off", oninput: complete };
-  return field(label, [el("input", attributes), list]);
-}
+// A count opens the corpus sentences behind it.
+export const count = (value, event) => (!value ? rounded(value) : number(value, `Examples of ${Object.values(event).join(", ")}`, async (signal) => {
+  const filters = Object.entries(event).map(([role, lemma]) => `${role}:${lemma}`);
+  const found = await ask("/examples", { with: filters, input: "lemmas", limit: 50 }, undefined, signal);
+  const marked = (text) => text.split(/\[[^\s\]]+ ([^\]]+)\]/).map((part, n) => (n % 2 ? el("mark", {}, part) : part));
+  return [
+    el("p.note", {}, `${rounded(found.examples.length)} of ${rounded(found.total)} sentences. `, found.note),
+    table([["Sentence", (one) => marked(one.marked)], ["Source", (one) => el("span.note", {}, `${one.file}, line ${one.line}`)]], found.examples),
+  ];
+}));
 
-// Submitting puts the fields into the URL, from which the view is drawn.
-export function form(view, action, ...fields) {
-  const submit = (event) => {
-    event.preventDefault();
-    go(urlOf(view, Object.fromEntries(new FormData(event.target))));
-  };
-  return el("form.fields", { onsubmit: submit }, fields, el("button", {}, action));
-}
+// `frame` takes a signal, and gives the table to save.
+export const downloads = (name, frame, delimiter) => ["csv", "xlsx"].map((format) =>
+  button(`Download ${format}`, reporting(async (signal) => {
+    const { header, columns } = await frame(signal);
+    save(`${name}.${format}`, await (await send("/table", { format, delimiter }, { header, columns }, signal)).blob());
+  }), { "data-key": `${name}-${format}` }));
 
-export const tripleFields = ({ subject, verb, object }) => [
-  wordField("Subject", "subject", subject, "n"),
-  wordField("Verb", "verb", verb, "v"),
-  wordField("Object", "object", object, "n"),
-];
-
-export function downloads(name, path, parameters, body) {
-  const save = async (format) => {
-    try {
-      const response = await send(path, { kb: state().kb, ...parameters, format }, body);
-      const href = URL.createObjectURL(await response.blob());
-      el("a", { href, download: `${name}.${format}` }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60000);
-    } catch (error) {
-      openDialog("The download failed", () => Promise.reject(error));
-    }
-  };
-  return ["csv", "xlsx"].map((format) => el("button.quiet", { onclick: () => save(format) }, `Download ${format}`));
-}
-
-export const provenance = (record) =>
-  el("p.aside", {}, `${record.kb}, hash ${record.kb_hash}, ${record.model} model${record.k ? `, k = ${record.k}` : ""}. Click a number to see where it comes from.`);
+export const provenance = (record) => el("p.aside", {},
+  [record.kb ?? state().kb, `hash ${record.kb_hash}`, record.k && `${record.model} model, k = ${record.k}`, record.parser, record.lm, record.norms && `norms ${record.norms}`]
+    .filter(Boolean).join(", "), ". Click an underlined number to see where it comes from.");

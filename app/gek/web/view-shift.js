@@ -1,69 +1,72 @@
-import { card, el, field, later, rounded, select, table } from "./dom.js";
+import { card, el, field, offer, paged, rounded, select, topped } from "./dom.js";
 import { explainPulls } from "./explain.js";
-import { downloads, form, number, provenance, rowClass, statusOf } from "./parts.js";
-import { scatter } from "./plots.js";
-import { ask, notices, send, state, urlOf } from "./service.js";
+import { formView } from "./forms.js";
+import { downloads, number, provenance, rowClass, statusOf } from "./parts.js";
+import { plot } from "./plots.js";
+import { ask, frameOf, recordsOf, send, urlOf, worded } from "./service.js";
 
 export const title = "Shift";
 export const lead = "What a prefix or suffix does to a word's affective meaning, judged by the ratings of its contexts.";
-export const example = { en: { pairs: "over-", pos: "v" }, de: { pairs: "über-", pos: "v" } };
+export const example = { en: { pairs: "over-" }, de: { pairs: "über-" } };
 
-const CLASSES = [["", "any"], ["v", "verbs"], ["n", "nouns"], ["a", "adjectives"]];
-const [SHOWN_ROWS, SHOWN_CONTEXTS] = [200, 4];
+const CLASSES = [["", "any class"], ["v", "verbs"], ["n", "nouns"], ["a", "adjectives"]];
+const SHOWN_CONTEXTS = 4;
 
 // `over-` is a prefix and `-ness` a suffix; anything else is a list of pairs.
 function request(text) {
   if (/^[^\s,]+-$/.test(text)) return [{ prefix: text }, new Blob()];
   if (/^-[^\s,]+$/.test(text)) return [{ suffix: text }, new Blob()];
-  const pairs = text.split(/[,;]/).map((pair) => pair.trim().split(/\s+/)).filter(([base]) => base);
-  if (!pairs.length || pairs.some((pair) => pair.length !== 2)) {
-    throw new Error("Write a prefix as over-, a suffix as -ness, or pairs as: look overlook, hear overhear");
-  }
-  return [{}, pairs.map(([base, derived]) => ({ base, derived }))];
+  const words = text.split(/[\s,;]+/).filter(Boolean);
+  const isEven = text.split("\n").every((line) => line.split(/[\s,;]+/).filter(Boolean).length % 2 === 0);
+  if (!words.length || !isEven) throw new Error("Write a prefix as over-, a suffix as -ness, or a pair on each line, such as: look overlook");
+  return [{}, words.filter((_, n) => n % 2 === 0).map((base, n) => ({ base, derived: words[2 * n + 1] }))];
 }
 
-async function shifts(text, pos, [norms, norm]) {
-  const [affix, body] = request(text.trim());
-  const parameters = { ...affix, norms, pos };
-  const response = await send("/shift", { ...parameters, kb: state().kb }, body);
-  const rows = await response.json();
+async function shifts({ pairs, pos, norm: chosen }, kb, signal, mend, kbs) {
+  if (!kb?.window || !chosen) return needs(kb, kbs.filter((one) => one.window), chosen);
+  const [[norms, norm], [affix, body]] = [chosen.split(":"), request(pairs.trim())];
+  const frame = await ask("/shift", { ...affix, norms, pos, format: "frame" }, body, signal);
+  const rows = recordsOf(frame).map((row, n) => ({ ...body[n], ...row }));
   if (!rows.length) return card(null, "The corpus has no such pairs.");
-  const size = (row) => (row.status === "ok") * 1e6 + Math.abs(row[`${norm}_shift`] ?? 0);
+  const size = (row) => Math.abs(row[`${norm}_shift`] ?? 0) - (row[`${norm}_shift`] == null);
   const scored = rows.filter((row) => row[`${norm}_shift`] != null);
-  const explained = (ending) => (row) => number(row[`${norm}_${ending}`], `The ${norm} of the contexts`, async () => {
-    const { explain } = await ask("/shift", { norms, explain: true }, { base: `${row.base_lemma}-${row.base_pos}`, derived: `${row.derived_lemma}-${row.derived_pos}`, pos: row.derived_pos });
+  const explained = (ending) => (row) => number(row[`${norm}_${ending}`], `The ${norm} of the contexts`, async (own) => {
+    const pair = { base: `${row.base_lemma}-${row.base_pos}`, derived: `${row.derived_lemma}-${row.derived_pos}`, pos: row.derived_pos };
+    const { explain } = await ask("/shift", { norms, explain: true }, pair, own);
     return ["base", "derived"].map((word) => explainPulls(row[word], explain[word][norm]));
   });
   const contexts = (name) => (row) => el("span.note", {}, (row[name] ?? "").split(", ").slice(0, SHOWN_CONTEXTS).map((word) => word.slice(0, -2)).join(", "));
-  const points = scored.map((row) => ({ x: row[`${norm}_base`], y: row[`${norm}_derived`], title: `${row.derived}: ${rounded(row[`${norm}_shift`])}` }));
+  const points = scored.map((row) => [row[`${norm}_base`], row[`${norm}_derived`]]);
   return [
-    scored.length > 0 && card(`The ${norm} of ${scored.length} pairs`, scatter(points, "base", "derived word"),
-      el("p.aside", {}, "Below the dotted line, the derivation lowers the score. ", notices(response).match(new RegExp(`${norm}: mean[^)]*\\)`))?.[0])),
-    card(null, el("div.top", {}, el("h2", {}, "The pairs, largest shift first"), downloads("shift", "/shift", parameters, body)), table([
-      ["Pair", (row) => `${row.base} → ${row.derived}`],
-      ["Base", explained("base"), true], ["Derived", explained("derived"), true], ["Shift", explained("shift"), true],
-      ["Contexts gained", contexts("gained")], ["Contexts lost", contexts("lost")], ["Status", statusOf],
-    ], rows.sort((a, b) => size(b) - size(a)).slice(0, SHOWN_ROWS), rowClass), provenance(rows[0])),
+    scored.length > 0 && card(`The ${norm} (${norms}) of ${rounded(scored.length)} pairs of ${new Map(CLASSES).get(pos)}`,
+      plot("Below the dotted line, the derivation lowers the score.", { kind: "scatter", names: [`${norm} of the base`, `${norm} of the derived word`], series: { pairs: points } }),
+      frame.notices.filter((one) => one.startsWith(`${norm}:`)).map((one) => el("p.aside", {}, worded(one)))),
+    topped("The pairs, largest shift first", downloads("shift", async () => frameOf(rows)), paged([
+      ["Pair", (row) => `${row.base} → ${row.derived}${row.derived_pos ? ` (${row.derived_pos})` : ""}`],
+      ["Shift", explained("shift"), true], ["Base", explained("base"), true], ["Derived", explained("derived"), true],
+      ["Contexts gained", contexts("gained")], ["Contexts lost", contexts("lost")], ["Status", (row) => statusOf(row, mend)],
+    ], rows.toSorted((a, b) => size(b) - size(a)), rowClass), provenance(rows[0])),
   ];
 }
 
-export const render = (values, kb, kbs) => later(async () => {
-  const lists = await (await send("/norms")).json();
-  const others = kbs.filter((one) => one.window);
-  if (!kb?.window || !lists.length) {
-    return card("This view needs a window space and a norm list",
-      !kb?.window && (others.length
-        ? el("p", {}, "These knowledge bases have a window space: ", others.map((one) => [el("a", { href: urlOf("shift", { kb: one.kb, model: null }) }, one.kb), " "]))
-        : ["Load a corpus with its contexts:", el("pre", {}, "gek load CORPUS --kb NAME --window 5")]),
-      !lists.length && [el("p", {}, "Load a list of rated words:"), el("pre", {}, "gek norms load RATINGS.csv --name NAME")]);
+const needs = (kb, others, hasList) => card("This view needs a window space and a norm list",
+  !kb?.window && (others.length
+    ? el("p", {}, "These knowledge bases have a window space: ", others.map((one) => [el("a", { href: urlOf("shift", { kb: one.kb }) }, one.kb), " "]))
+    : ["Whoever runs this service can load a corpus with its contexts:", el("pre", {}, "gek load CORPUS --kb NAME --window 5")]),
+  !hasList && [el("p", {}, "They can load a list of rated words in the corpus's language:"), el("pre", {}, "gek norms load RATINGS.csv --name NAME")]);
+
+export function build() {
+  const norm = el("select", { name: "norm" });
+  const view = formView("shift", "Compare", [
+    field("A prefix (over-), a suffix (-ness), or a pair on each line", el("textarea", { name: "pairs", rows: 2 }), true),
+    field("Word class", select({ name: "pos" }, CLASSES)), field("Norm", norm),
+  ], shifts);
+  async function show(values, kb, kbs) {
+    const lists = (await (await send("/norms")).json()).filter((one) => !one.lang || one.lang === kb?.lang);
+    const choices = lists.map((one) => [`${one.norms}:${one.norm}`, `${one.norm} (${one.norms})`]);
+    const chosen = choices.find(([key]) => key === values.norm) ?? choices.find(([key]) => key.endsWith(":valence")) ?? choices[0];
+    offer(norm, choices);
+    return view.show({ ...values, norm: chosen?.[0] ?? "" }, kb, kbs);
   }
-  const choices = lists.map((one) => [`${one.norms}:${one.norm}`, `${one.norm} (${one.norms})`]);
-  const chosen = values.norm ?? (choices.find(([key]) => key.endsWith(":valence")) ?? choices[0])[0];
-  return [
-    card(null, form("shift", "Compare",
-      field("A prefix (over-), a suffix (-ness), or pairs (look overlook, …)", el("input", { name: "pairs", value: values.pairs }), true),
-      field("Word class", select({ name: "pos" }, CLASSES, values.pos)),
-      field("Norm", select({ name: "norm" }, choices, chosen)))),
-    later(() => shifts(values.pairs ?? "", values.pos, chosen.split(":"))),
-  ];
-});
+  return { ...view, show, cited: () => ({ norms: norm.value.split(":")[0] }) };
+}
