@@ -180,7 +180,7 @@ def page(folder: Path) -> None:
                 "() => document.querySelector('.card') && !document.querySelector('[aria-busy]')"
             )
 
-        for view in ("shift", "explore", "covert", "comprehend", "score"):
+        for view in ("shift", "explore", "covert", "comprehend", "score", "stimuli"):
             report(
                 f"page: {view}",
                 duration(statistics.median(timed(lambda v=view: show(v)) for _ in range(5))),

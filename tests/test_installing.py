@@ -6,7 +6,9 @@ from pathlib import Path
 
 import httpx
 import pytest
+from playwright.sync_api import expect
 
+from tests.browser import browser, page, playwright, press  # noqa: F401
 from tests.conftest import ROOT
 from tests.corpus import SMALL
 from tests.manual import run_examples
@@ -17,7 +19,9 @@ UV = Path(sys.executable).with_name("uv")
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_the_tutorial_runs_beside_a_users_own_app_py(source, tmp_path, fresh_url, monkeypatch):
+def test_the_tutorial_runs_beside_a_users_own_app_py(
+    source, tmp_path, fresh_url, monkeypatch, page
+):
     monkeypatch.chdir(tmp_path)
     for name in ("app", "loaders", "migrations"):
         (tmp_path / f"{name}.py").write_text("raise SystemExit('mine')")
@@ -43,4 +47,12 @@ def test_the_tutorial_runs_beside_a_users_own_app_py(source, tmp_path, fresh_url
                 httpx.post(f"{url}/covert-event?kb={kb}", json=item).json()["covert_event"]
                 == "write"
             )
-        assert httpx.get(f"{url}/web/main.js").status_code == httpx.get(url).status_code == 200
+        page.goto(f"{url}/?kb=starter")
+        page.get_by_label("Type a sentence").fill("subject,verb,object\nchef,cooked,meal")
+        expect(page.get_by_text("1 of 1 rows scored")).to_be_visible()
+        press(page, "Try an example")
+        expect(page.get_by_role("alert")).to_contain_text('pip install ".[text]"')
+        page.goto(f"{url}/?kb=starter&view=comprehend")
+        expect(page.get_by_role("img", name="SemComp")).to_be_visible()
+        page.goto(f"{url}/docs")
+        expect(page.get_by_text("/predictors")).to_be_visible()

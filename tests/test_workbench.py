@@ -2,8 +2,8 @@
 
 import http.client
 import http.server
+import json
 import re
-import shutil
 import threading
 
 import pytest
@@ -53,16 +53,20 @@ def test_every_view_works_fits_and_is_accessible(page, url, view, width):
     ] == []
 
 
-def test_every_view_works_in_firefox(playwright, url):
-    firefox = playwright.firefox.launch(
-        channel="moz-firefox", executable_path=shutil.which("firefox-esr")
-    )
-    page, faults = firefox.new_page(), []
-    page.on("pageerror", faults.append)
-    for view in VIEWS:
-        opened(page, url, view)
-    firefox.close()
-    assert not faults
+def test_every_view_works_in_firefox(url, tmp_path):
+    script = """(async () => {
+      const [action, words] = %s;
+      const until = async (test) => { while (!test()) await new Promise((go) => setTimeout(go, 50)); };
+      await until(() => document.querySelector("h1"));
+      [...document.querySelectorAll("button")].find((one) => one.textContent === action)?.click();
+      const failed = () => document.querySelector("[role=alert]")?.textContent;
+      const isBusy = () => document.querySelector("[aria-busy]");
+      await until(() => failed() || (document.body.innerText.includes(words) && !isBusy()));
+      return failed() ?? "works";
+    })()"""
+    with firefox(tmp_path) as run_on:
+        for view, steps in VIEWS.items():
+            assert run_on(f"{url}/?view={view}", script % json.dumps(steps)) == "works"
 
 
 def test_typing_survives_enter_a_change_of_model_and_a_visit_elsewhere(page, url):

@@ -69,7 +69,7 @@ def test_the_example_has_its_problem_first_and_a_report(page, url):
     expect(
         page.frame_locator("iframe").get_by_text("event_fit, typical - anomalous")
     ).to_be_visible()
-    assert b"language model tiny" in saved(page, "methods.txt")
+    assert b"language model tiny" in b" ".join(saved(page, "methods.txt").split())
 
 
 def test_columns_of_one_s_own_are_mapped_and_stay_mapped(page, url):
@@ -161,8 +161,9 @@ def test_downloads_open_in_libreoffice(page, url, tmp_path):
         "--convert-to",
         quoting_text,
     ]
-    subprocess.run([*office, "--outdir", "out", "a.xlsx", "b.csv"], cwd=tmp_path, check=True)
-    for name in "ab":
+    for file, *options in (["a.xlsx"], ["b.csv", "--infilter=CSV:44,34,76"]):
+        subprocess.run([*office, *options, "--outdir", "out", file], cwd=tmp_path, check=True)
+        name = file[0]
         lines = (tmp_path / f"out/{name}.csv").read_text().splitlines()
         assert lines[1].startswith('2.5,"') and "=1+1 é" in lines[1]
         assert float(next(csv.DictReader(lines))["semcomp"]) == pytest.approx(
@@ -184,6 +185,26 @@ def test_long_work_shows_its_progress_and_stops_when_cancelled(page, url, databa
     expect(page.locator("#working")).to_be_hidden()
     page.wait_for_timeout(500)
     assert not list((settings().data_dir / "jobs").iterdir())
+
+
+def test_running_text_and_a_measure_reach_the_report(page, url):
+    texts = [
+        "The chef cut the onion today.",
+        "The pilot flew the plane home.",
+        "The dog ate the idea quickly.",
+    ]
+    rows = [
+        f"{n},{word},{300 + 7 * at * at % 11}"
+        for n, text in enumerate(texts * 2)
+        for at, word in enumerate(text.split())
+    ]
+    page.goto(url)
+    choose(page, "\n".join(["item,word,RT", *rows]))
+    shows(page, "12 of 36 rows scored")
+    press(page, "Open the report")
+    expect(
+        page.frame_locator("iframe").get_by_role("cell", name="RT, 1 word later").first
+    ).to_be_attached()
 
 
 def test_items_are_kept_swapped_edited_and_checked(page, url):

@@ -24,14 +24,14 @@ class Sheet(Tabular):
 
 
 def read(_: object, asked: Sheet, data: bytes) -> Response:
-    """Of several sheets, the first that has stimuli."""
+    """Of several sheets, the first that has stimuli. One of a single column may be notes."""
     from gek.studies.explaining import usual_measures
     from gek.tables.workbook import open_sheets
 
     sheets = list(open_sheets(data, None)) if is_workbook(data) else []
     choices = [asked.sheet] if asked.sheet or not sheets else sheets
     known = (_known(asked.replace(sheet=sheet), data) for sheet in choices)
-    found = next(filter(None, known), None)
+    found = max(filter(None, known), key=lambda one: len(one[1].header) > 1, default=None)
     sheet, table, places = found or (
         choices[0],
         _any_table(asked.replace(sheet=choices[0]), data),

@@ -74,8 +74,8 @@ def by_condition(names: Sequence[str], means: Floats, label: str) -> "Figure":
     """A thin line for each item (rows), and the means with their 95% t intervals."""
     from scipy import stats
 
-    axes, places = new_axes(max(3.4, 1.1 * len(names) + 1)), np.arange(len(names))
-    axes.plot(places, means[:_MOST_LINES].T, color=GREY, alpha=0.3, lw=0.6, marker=".", ms=3)
+    axes, places = new_axes(max(2.8, len(names) + 0.8), 2.6), np.arange(len(names))
+    axes.plot(places, means[:_MOST_LINES].T, color=GREY, alpha=0.5, lw=0.6, marker=".", ms=3)
     for at, values in enumerate(column[np.isfinite(column)] for column in means.T):
         if len(values):
             reach = (
@@ -121,9 +121,10 @@ def _plain_ticks(axis: Any, is_log: bool) -> None:
 
     if is_log:
         low, high = axis.get_view_interval()
-        axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,)))
+        steps = ticker.LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,))
+        axis.set_major_locator(steps if high > 10 * low else ticker.MaxNLocator(5))
         axis.set_major_formatter(ticker.StrMethodFormatter("{x:,g}"))
-        axis.set_minor_formatter(ticker.NullFormatter())
+        axis.set_minor_locator(ticker.NullLocator())
 
 
 def curves(

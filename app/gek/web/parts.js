@@ -1,7 +1,7 @@
 // Pieces that several views share.
 
 import { button, el, rounded, save, table } from "./dom.js";
-import { ask, send, state, urlOf, worded } from "./service.js";
+import { ask, send, urlOf, worded } from "./service.js";
 import { openDialog, reporting } from "./work.js";
 
 export const UNSCORED = ["unknown_word", "ambiguous", "no_event", "no_evidence", "zero_weight"];
@@ -14,10 +14,11 @@ export const rowClass = ({ status }) => (UNSCORED.includes(status) ? "unscored" 
 
 // A note's own words, with each spelling that it suggests as a button. The word in question is its first in quotes.
 function noted(note, mend) {
-  return worded(note).split(/; (?=['"])/).map((clause, n) => {
+  const plain = note.replace(/ is also (\S+-[nvar])[^;]*; write it so, or set `pos`/g, " may be another word: write '$1'");
+  return worded(plain.replace(/, or set `input`[^;]*/g, "")).split("; ").map((clause, n) => {
     const [, word] = clause.match(/^['"](.+?)['"] /) ?? [];
     const at = mend && word ? clause.search(/did you mean |write '/) : -1;
-    const offers = at < 0 ? [] : clause.slice(at).replace(/, or set .*/, "").split(/'([^']+)'/)
+    const offers = at < 0 ? [] : clause.slice(at).split(/'([^']+)'/)
       .map((part, i) => (i % 2 ? el("button.link", { type: "button", onclick: () => mend(word, part) }, part) : part));
     return [n ? "; " : "", at < 0 ? clause : clause.slice(0, at), offers];
   });
@@ -65,6 +66,6 @@ export const downloads = (name, frame, delimiter) => ["csv", "xlsx"].map((format
     save(`${name}.${format}`, await (await send("/table", { format, delimiter }, { header, columns }, signal)).blob());
   }), { "data-key": `${name}-${format}` }));
 
-export const provenance = (record) => el("p.aside", {},
-  [record.kb ?? state().kb, `hash ${record.kb_hash}`, record.k && `${record.model} model, k = ${record.k}`, record.parser, record.lm, record.norms && `norms ${record.norms}`]
-    .filter(Boolean).join(", "), ". Click an underlined number to see where it comes from.");
+export const provenance = (record, hasHint = true) => el("p.aside", {},
+  [record.kb, `hash ${record.kb_hash}`, record.k && `${record.model} model, k = ${record.k}`, record.parser, record.lm, record.norms && `norms ${record.norms}`]
+    .filter(Boolean).join(", "), ".", hasHint && " Click an underlined number to see where it comes from.");

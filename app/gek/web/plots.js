@@ -14,9 +14,9 @@ export function plot(description, values) {
     const image = el("img", { src, alt: description });
     await image.decode();
     URL.revokeObjectURL(src);
-    image.style.width = `${1.3 * image.naturalWidth}px`;
+    image.style.width = `${1.1 * image.naturalWidth}px`;
     return image;
-  }), el("figcaption.aside", {}, description, " ", saving));
+  }), el("figcaption.aside", {}, el("div", {}, description), saving));
 }
 
 export const withInterval = (record, name) => [record[name], record[`${name}_low`], record[`${name}_high`]];

@@ -53,7 +53,7 @@ async function steps({ text, roles, context, interval }, _, signal, mend) {
         ["Expected next", expected],
       ], rows),
       !state().lm && el("p.aside", {}, "For surprisal, choose a language model above. If there is none, whoever runs this service can offer one."),
-      provenance(found[0]), words[0] && provenance(words[0])),
+      words[0] && provenance(words[0], false), provenance(found[0])),
   ];
 }
 

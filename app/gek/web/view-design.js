@@ -97,7 +97,7 @@ function set() {
         ["Item", (item, n) => [el("b", {}, n + 1), checkbox("Keep", { checked: item.isKept, onchange: ({ target }) => (item.isKept = target.checked) }),
           button("Swap", swap([item]), { "data-key": `swap-${n}`, "aria-label": `Swap item ${n + 1}` })]],
         ["Sentences", (item, n) => item.rows.map((row) => line(row, n))],
-      ], items), given.size > 0 && provenance([...given.values()][0])),
+      ], items), given.size > 0 && provenance([...given.values()][0], false)),
   ];
 }
 

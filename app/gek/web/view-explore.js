@@ -74,7 +74,7 @@ async function explore({ word, role, other }, kb, signal, mend) {
     return el("div.columns", {}, cue.map((one) => neighbours(one, kb?.window ? "window" : spaces[0])));
   }
   const found = await ask("/events", { cue, role, limit: 1 }, undefined, signal);
-  const remark = found.note && card(null, statusOf(found, mend));
+  const remark = found.note && el("p", {}, statusOf(found, mend));
   if (found.cues.length < new Set(cue).size && found.status !== "ok") return remark;
   const [first] = found.cues;
   const slots = SLOTS[first.at(-1)].slice(0, ["en", "de"].includes(kb?.lang) ? 4 : 2);

@@ -93,7 +93,7 @@ function byCondition(items, name) {
   const mean = (own) => (own.length ? own.reduce((sum, { record }) => sum + record[isCost ? "log_semcomp" : name], 0) / own.length : null);
   const rows = [...Map.groupBy(full, (item) => item.fields.item ?? item.id).values()].map((own) => names.map((condition) => mean(own.filter((item) => item.fields.condition === condition))));
   const label = isCost ? "log SemComp" : SCORES[name][0];
-  return rows.length > 0 && plot(`${label} by condition: a line for each item, and the means with their 95% intervals.`, { kind: "conditions", names, label, series: { rows } });
+  return rows.length > 0 && plot(`${label} by condition: items, and means with 95% intervals.`, { kind: "conditions", names, label, series: { rows } });
 }
 
 async function results(signal) {
