@@ -10,7 +10,18 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser import MARKUP, browser, page, playwright, press, saved, saved_rows, settled, url  # noqa: F401
+from tests.browser import (  # noqa: F401
+    MARKUP,
+    browser,
+    firefox,
+    page,
+    playwright,
+    press,
+    saved,
+    saved_rows,
+    settled,
+    url,
+)
 from tests.corpus import SMALL, clause
 from tests.service import serving
 from tests.test_norms import tagged  # noqa: F401

@@ -105,7 +105,7 @@ class Contrasts:
             1.3 * (usual[first] + usual[second])
             - 2 * (scenes @ scenes.T)[first, second]
             + 1.5 * np.minimum(own, 1.8)[:, None]
-            + 1.5 * np.minimum(fit[:, first], 2)
+            + 2.5 * np.minimum(fit[:, first], 2.2)
             - 1.5 * np.maximum(fit[:, second], 0)
         )
         if frame.role == HEAD:  # The typical verb is to be the one that the object calls to mind.
@@ -115,6 +115,11 @@ class Contrasts:
                 np.log(np.minimum(shares[first], 0.15))
                 + 2 * self.vocabulary.kinds.is_listed[frame.anchor]
             )
+        if (
+            len(frame.contexts) and frame.context_role == NSUBJ
+        ):  # People who are seen with the verb.
+            cosines = kb.dense("scene")[self.contexts] @ kb.dense("scene")[frame.anchor]
+            merits += 3 * np.minimum(cosines, 0.4)[:, None]
         # "The poet wrote the poem" would be typical by its letters alone.
         stems = [
             np.array([kb.lexicon.lemmas[w][:_STEM] for w in one]) for one in (self.contexts, words)

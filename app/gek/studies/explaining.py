@@ -136,13 +136,14 @@ class Explanation:
             | position
             | dict(self.covariates)
         )
-        tried = scores.surprisal | {
-            n: x for n, x in scores.predictors.items() if n != "lm_plausibility"
-        }
+        # A word's plausibility is made of the others, and could add only the bend of its curve.
+        made = ("lm_plausibility", "plausibility" if scores.unit != "event" else "")
+        tried = scores.surprisal | {n: x for n, x in scores.predictors.items() if n not in made}
         every = [y, *tried.values(), *(column for each in controls.values() for column in each)]
         rows = np.isfinite(every).all(axis=0)
         names = ", ".join(controls)
-        span = f" (those of words {offsets[0]} to +{offsets[-1]})" * (len(offsets) > 1)
+        beside = f"the word before{' and up to the measured word' * (offsets[-1] > 0)}"
+        span = f", those of a word also for {beside}" * (len(offsets) > 1)
         findings.methods.append(
             f"For {label}, the controls were {names}{span}, on {rows.sum():,} rows."
         )
