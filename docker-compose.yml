@@ -45,6 +45,8 @@ services:
       GEK_DATABASE_URL: postgresql://gek@db/gek
       PGPASSFILE: /secrets/pgpass
       GEK_TOKEN: ${GEK_TOKEN:-}
+      GEK_LMS: ${GEK_LMS:-}
+      HF_HOME: /data/models
     ports:
       - ${GEK_PORT:-8000}:8000
     volumes:

@@ -15,7 +15,13 @@ ENV = {"PATH": f"{GEK.parent}{os.pathsep}{os.environ['PATH']}"}
 
 
 @pytest.mark.system
-@pytest.mark.parametrize("page", ["README.md", "docs/python-and-r.md", "docs/stimuli.md"])
+@pytest.mark.parametrize(
+    "page",
+    [
+        "README.md",
+        *(f"docs/{n}.md" for n in ("python-and-r", "stimuli", "language-models", "experiments")),
+    ],
+)
 def test_the_examples_run(starter, tmp_path, page):
     run_examples(page, tmp_path, GEK.parent)
 

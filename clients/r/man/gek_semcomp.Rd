@@ -28,7 +28,7 @@ gek_evaluate(data, ..., output = NULL, connection = getOption("gek.connection"))
   \item{data}{A data frame, or the path of a table. \code{NA} is an empty cell.}
   \item{\dots}{Parameters, such as \code{model = "adaptive"}, \code{kb = "news"} or
     \code{column = list(verb = c("high", "low"))}.}
-  \item{output}{A folder for the report and its tables.}
+  \item{output}{A folder for the report, its tables and its figures.}
   \item{connection}{From \code{\link{gek_connect}}; \code{NULL} runs the \command{gek} command.}
 }
 \value{
