@@ -1,17 +1,11 @@
 """`predictors` on published stimuli, from a cold command: coverage, agreement with people, time."""
 
-import numpy as np
 import pandas as pd
-import statsmodels.formula.api as smf
 
 from benchmarks.harness import SHARED, duration, gek, report
 
 STIMULI = SHARED / "stimuli"
-MEASURES = {
-    "ucl.tsv": ("N400", "RTfirstpass", "RTgopast", "self_paced_reading_time"),
-    "brothers2021_spr.tsv": ("rt3",),
-    "naturalstories_spr.tsv": ("meanItemRT",),
-}
+TIMED = ("ucl.tsv", "brothers2021_spr.tsv", "naturalstories_spr.tsv")
 
 
 def scored(folder, name, *options):
@@ -63,25 +57,8 @@ def lists(folder):
         "warren2015.tsv",
         "pylkkanen2007_sentences.tsv",
     )
-    for name in ("ito_2016.stims", "kim_2005.stims", "michaelov2024.tsv", *others, *MEASURES):
+    for name in ("ito_2016.stims", "kim_2005.stims", "michaelov2024.tsv", *others, *TIMED):
         coverage(name, scored(folder, name))
-
-
-def reading(folder):
-    """Each predictor's t beyond frequency, length and position, with errors clustered by sentence."""
-    for name, measures in MEASURES.items():
-        rows = scored(folder, name).assign(place=lambda rows: rows.position)
-        rows["cluster"] = pd.factorize(
-            rows[next(c for c in ("sent_id", "sent", "item") if c in rows)]
-        )[0]
-        for measure in measures:
-            found = []
-            for score in ("event_fit", "relatedness"):
-                own = rows[[measure, score, "zipf", "length", "place", "cluster"]].dropna()
-                model = smf.ols(f"{measure} ~ {score} + zipf + length + place", own)
-                fitted = model.fit(cov_type="cluster", cov_kwds={"groups": np.array(own.cluster)})
-                found.append(f"{score}: t = {fitted.tvalues[score]:.1f} on {len(own):,}")
-            report(f"{name}, {measure}", *found)
 
 
 def stimuli(folder):
@@ -89,4 +66,3 @@ def stimuli(folder):
     gek("predictors", first)  # Publishes the starter and fetches the parser.
     report("one sentence", duration(gek("predictors", first).seconds))
     lists(folder)
-    reading(folder)

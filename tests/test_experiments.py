@@ -208,3 +208,14 @@ def test_the_command_takes_a_semicolon_table_under_a_title(starter):
     )
     assert first["value"].tolist() == second["value"].tolist()
     assert set(first["analysis"]) == {"ratings", "conditions", "matching", "rating"}
+
+
+def test_a_mark_for_thousands_is_not_taken_for_a_decimal_comma(starter):
+    with pytest.raises(GekError, match="may mark thousands"):
+        gek.evaluate(design()[["sentence"]].assign(RT=["987", "1,234"] * 8))
+
+
+def test_a_row_with_no_condition_changes_no_comparison(starter):
+    table = design().drop(columns="sentence")
+    stray = pd.concat([table, table[:1].assign(condition="")])
+    assert gek.evaluate(stray).equals(gek.evaluate(table))

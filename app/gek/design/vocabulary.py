@@ -77,6 +77,7 @@ class Vocabulary:
     ) -> None:
         """`tolerances` are those of Zipf frequency and of length."""
         self.kb, self.kinds, self.min_freq = kb, kb.derived(noun_kinds), min_freq
+        self._of_kind: dict[tuple[str, ...], Ints] = {}
         self.seeds = SEEDS.get(kb.language.code, Seeds({}))
         *lexical, is_everyday = kb.derived(_lexical)
         own = map(Matching, lexical, tolerances)
@@ -97,9 +98,11 @@ class Vocabulary:
 
     def of_kind(self, *kinds: str) -> Ints:
         """Plain nouns; all of them where kinds are not known."""
-        span = self.kb.lexicon.span("n")
-        words = span.start + np.flatnonzero(self.is_plain[span.start : span.stop])
-        return words[np.isin(self.kinds.kind[words], (*kinds, ""))]
+        if kinds not in self._of_kind:
+            span = self.kb.lexicon.span("n")
+            words = span.start + np.flatnonzero(self.is_plain[span.start : span.stop])
+            self._of_kind[kinds] = words[np.isin(self.kinds.kind[words], (*kinds, ""))]
+        return self._of_kind[kinds]
 
     def verbs(self, lemmas: str) -> Ints:
         found = (self.kb.lexicon.find(lemma, "v") for lemma in lemmas.split())

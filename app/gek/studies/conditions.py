@@ -10,6 +10,7 @@ import numpy as np
 
 from gek.errors import GekError
 from gek.model.arrays import Floats, Ints, tied
+from gek.requests.columns import plain
 from gek.settings import check_limit
 from gek.studies import figures, statistics
 from gek.studies.clustered import Regression
@@ -29,19 +30,22 @@ class Conditions:
         self, scores: Scores, items: Sequence[str], conditions: Sequence[str], order: Sequence[str]
     ) -> None:
         self.scores, self.items, self.has_order = scores, items, bool(order)
-        spelt = {name.strip().casefold(): name.strip() for name in reversed(conditions)}
-        self.conditions = [spelt[name.strip().casefold()] or "(none)" for name in conditions]
-        self.names = list(dict.fromkeys(self.conditions))
+        spelt = {plain(name): name for name in reversed(conditions)}
+        self.conditions = [spelt[plain(name)] for name in conditions]
+        self.names = list(dict.fromkeys(filter(None, self.conditions))) or [""]
         check_limit("max_conditions", len(self.names))
         self.order = _ordered(self.names, order)
         self.names = list(dict.fromkeys([*self.order, *self.names]))
         self.item = numbered(items)
-        self.condition: Ints = np.array([self.names.index(name) for name in self.conditions])
+        numbers = {name: at for at, name in enumerate(self.names)}
+        #: A row with no condition, where others have one, is in none.
+        self.condition: Ints = np.array([numbers.get(name, -1) for name in self.conditions])
         self.is_filled = np.isfinite(self.by_item(np.zeros(len(items))))
 
     def by_item(self, values: Floats) -> Floats:
         """The mean of each item (rows) in each condition (columns)."""
         shape, known = (self.item.max() + 1, len(self.names)), np.isfinite(values)
+        known &= self.condition >= 0
         cells = (self.item * shape[1] + self.condition)[known]
         sums, counts = (np.bincount(cells, w, np.prod(shape)) for w in (values[known], None))
         return np.where(counts > 0, sums / np.maximum(counts, 1), np.nan).reshape(shape)
@@ -119,6 +123,7 @@ class Conditions:
                 is_scored and status in _DOUBTFUL
             )
             kinds += [("wrong way", "; ".join(wrong.get(row, ())))] * (row in wrong)
+            kinds += [("no score", "it has no condition")] * bool(self.condition[row] < 0)
             event = ours["event"][row] if "event" in ours else None
             for kind, why in kinds:
                 key = (self.items[row], self.conditions[row], self.scores.texts[row], kind)

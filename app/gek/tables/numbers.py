@@ -21,6 +21,7 @@ _PLACEHOLDER = re.compile(
 _PLAIN_NUMBER = re.compile(
     r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+|,(?![0-9]{3}$)[0-9]+)?(?:e-[0-9]+)?"
 )
+_THOUSANDS = re.compile(r"[1-9]\d?[.,]\d{3}")
 _NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?")
 
 
@@ -74,4 +75,13 @@ def numbers(table: Table, place: int) -> NDArray[np.float64]:
             f"`{table.header[place]}` in {table.place(row)} is {str(table.columns[place][row])[:40]!r}, "
             "which is not a number. Correct it, or leave the cell empty."
         )
+    # Among reading times such as 987, the cell 1,234 is hardly a little above 1.
+    texts = [cell.strip() for cell in table.columns[place] if isinstance(cell, str)]
+    for mark in ".," if any(value and value >= 100 for value in values) else "":
+        marked = [text for text in texts if mark in text]
+        if marked and all(map(_THOUSANDS.fullmatch, marked)):
+            raise GekError(
+                f"`{table.header[place]}` has {marked[0]!r}, where {mark!r} may mark thousands or "
+                "decimals. Save the numbers with no mark for thousands."
+            )
     return np.array(values, np.float64)
