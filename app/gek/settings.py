@@ -48,6 +48,9 @@ class Settings(BaseSettings):
     max_assignments: int = Field(default=300_000, description="assignments of roles to try")
     max_top: int = Field(default=20, description="expectations per word (`top`)")
     max_pairs: int = Field(default=10_000, description="items to suggest")
+    max_searched: int = Field(
+        default=50_000, description="verbs to search for items, over all rows"
+    )
     max_conditions: int = Field(default=32, description="conditions to compare")
     max_roles: int = Field(default=200, description="distinct roles in a table")
     max_explained: int = Field(default=200_000, description="fillers to explain (rows times `k`)")

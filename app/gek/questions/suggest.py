@@ -43,6 +43,8 @@ def suggest(kb: KnowledgeBase, fields: Fields, asked: Suggest) -> Answers:
     vocabulary = Vocabulary(
         kb, asked.min_freq, (asked.freq_tolerance, asked.length_tolerance), norms
     )
+    is_open = [(DOBJ if one.role == HEAD else HEAD) not in one.words for one in requests]
+    check_limit("max_searched", sum(is_open) * len(vocabulary.action_verbs))
     describer = Describer(scorer, reader, vocabulary, lm, names, asked)
     search = Search(
         AdaptiveScorer(kb, plausibility.K),

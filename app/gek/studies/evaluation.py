@@ -177,8 +177,11 @@ def _evaluate(library: Library, version: Version, study: Study, asked: Evaluate)
     shared = {"kb": str(version), "input": asked.input, "k": asked.k}
     lm = {"lm": asked.lm, "device": asked.device}
 
+    notices: list[str] = []
+
     def stimuli(model: str, **more: Any) -> Stimuli:
-        return Stimuli(study.table, study.places, library, shared | {"model": model} | more)
+        parameters = shared | {"model": model} | more
+        return Stimuli(study.table, study.places, library, parameters, notices=notices)
 
     if study.analyse:
         judged = stimuli(models[0], **lm)
@@ -187,6 +190,7 @@ def _evaluate(library: Library, version: Version, study: Study, asked: Evaluate)
             findings[name] = study.analyse(replace(judged, judge=column))
     else:
         findings = {m: experiment.analyse(stimuli(m, **lm), study.wanted, asked) for m in models}
+    findings[models[0]].notices += dict.fromkeys(notices)
     measures = {model: found.measures for model, found in findings.items()}
     for model in models[1:]:
         pairs = zip(measures[model], measures[models[0]], strict=True)

@@ -42,7 +42,7 @@ def saved(figure: "Figure", format: str, dpi: int = 300) -> bytes:
     return output.getvalue()
 
 
-def wrapped(text: str, width: int = 14) -> str:
+def wrapped(text: str, width: int = 11) -> str:
     return textwrap.fill(text.replace("_", " "), width, max_lines=3, placeholder="...")
 
 

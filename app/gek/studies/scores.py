@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -103,7 +103,7 @@ def _of_roles(
 
 def _predictors(stimuli: Stimuli, fields: Fields) -> tuple[Columns, Sequence[int]]:
     given = {name: fields[name] for name in _OF_TEXT if any(fields[name])}
-    scored = replace(stimuli, parameters=stimuli.parameters | {"top": 0}).score(Predictors, given)
+    scored = stimuli.score(Predictors, given, top=0)
     return {n: c for n, c in scored.ours.items() if n != "expected"}, scored.source_rows
 
 

@@ -30,6 +30,8 @@ class Stimuli:
     #: `plausibility` or `lm_plausibility`, to test that in place of the model's score.
     judge: str | None = None
     asked: dict[str, Columns] = field(default_factory=dict)
+    #: What its questions had to say of the table as a whole.
+    notices: list[str] = field(default_factory=list)
 
     def column(self, name: str) -> Sequence[Any]:
         return self.table.columns[self.places[name][0]]
@@ -48,7 +50,9 @@ class Stimuli:
         self, question: type[Question], fields: Mapping[str, Sequence[Any]], **more: Any
     ) -> run.Scored:
         table = Table(list(fields), list(fields.values()), self.table.dialect, self.table.lines)
-        return run.score(self.library, question.parse(self.parameters | more), table)
+        scored = run.score(self.library, question.parse(self.parameters | more), table)
+        self.notices.extend(one for one in scored.table.notices if "so gek's is" not in one)
+        return scored
 
     def ask(
         self, question: type[Question], also: Sequence[str] = (), **fields: str | Sequence[Any]

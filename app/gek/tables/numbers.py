@@ -53,15 +53,20 @@ def number(cell: Any) -> float | None:
 def typed(cells: Sequence[Any]) -> Sequence[Any]:
     """A column of a user's file, with one type: numbers if no cell loses by it, and else text.
 
-    >>> typed(["1", "", "2.5"]), typed(["007", "8"])
-    ([1.0, None, 2.5], ['007', '8'])
+    >>> typed(["1", "", "2.5"]), typed(["007", "8"]), typed(["1.1", "1.10"])
+    ([1.0, None, 2.5], ['007', '8'], ['1.1', '1.10'])
     """
     cells = [None if cell == "" else cell for cell in cells]
     if all(type(cell) is bool for cell in cells if cell is not None):
         return cells
     texts = {str(cell) for cell in cells if cell is not None}
     numerals = {text for text in texts if _PLAIN_NUMBER.fullmatch(text)}
-    if not numerals or texts - numerals - {"NA", "NaN", "#N/A"}:
+    decimals = [float(text.replace(",", ".")) for text in numerals if not text.isdecimal()]
+    if (
+        not numerals
+        or len(set(decimals)) < len(decimals)
+        or texts - numerals - {"NA", "NaN", "#N/A"}
+    ):
         return [cell if cell is None else str(cell) for cell in cells]
     kind = int if all(text.lstrip("-").isdecimal() for text in numerals) else float
     return [kind(str(c).replace(",", ".")) if str(c) in numerals else None for c in cells]

@@ -57,7 +57,9 @@ async function scoreAll(items, path, parameters, signal) {
   let notices = [];
   if (unknown.length) {
     const frame = await score(path, { ...parameters, format: "frame" }, frameOf(unknown.map((item) => withSubject(item.fields))), signal);
-    recordsOf(frame).forEach((record, n) => known.set(keyOf(unknown[frame.rows[n] - 1]), record));
+    // Several records for one row are its words: the service saw no target in it.
+    const isOneOfMany = (n) => [n - 1, n + 1].some((other) => frame.rows[other] === frame.rows[n]);
+    recordsOf(frame).forEach((record, n) => known.set(keyOf(unknown[frame.rows[n] - 1]), isOneOfMany(n) ? NO_TARGET : record));
     notices = [...frame.notices.filter((one) => !one.includes("gek's is")), ...frame.summary.split("; ").slice(1)];
   }
   items.forEach((item) => (item.record = known.get(keyOf(item)) ?? NO_TARGET));
