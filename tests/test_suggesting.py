@@ -117,3 +117,8 @@ def test_words_are_matched_on_a_norm(library, starter, tmp_path):
     run("norms", "drop", "sums", "--yes")
     values = made["filler"].map(rated).to_numpy().reshape(6, 3)
     assert np.ptp(values, axis=1).max() <= 1 and (made["valence"] == values.ravel()).all()
+
+
+def test_a_role_that_the_corpus_lacks_is_named(starter):
+    (item,) = gek.suggest([{"verb": "cut", "prep:zzz": "knife"}], also="prep:zzz")
+    assert (item["status"], item["note"]) == ("no_evidence", "no event has the role prep:zzz")

@@ -277,7 +277,7 @@ def test_an_ods_file_has_merged_cells_and_limits_too(post):
 def test_a_title_does_not_hide_headers_that_gek_does_not_know(post):
     table = "Experiment 1;;\nNP1;V;NP2\nauthor;wrote;book\n"
     assert "found: 'NP1', 'V', 'NP2'" in post(table, status=422).json()["detail"]
-    assert post(table, "/columns").json()["columns"] == ["NP1", "V", "NP2"]
+    assert post(table, "/table").json()["header"] == ["NP1", "V", "NP2"]
 
 
 def test_a_lone_column_keeps_its_commas(post):

@@ -15,6 +15,7 @@ Event = dict[Role, int]
 
 #: In log odds: the least by which the typical filler fits the rest better.
 _LEAST_GAP = 0.8
+#: A word is natural enough from this value on. Words that share so many first letters echo.
 _NATURAL, _STEM = 6.5, 3
 _FILLERS, _CONTEXTS = 100, 60
 #: An anomalous filler is drawn from so many of the worst matched ones.
@@ -83,7 +84,11 @@ class Contrasts:
         return log_odds(self.scorer, role, anchors, self.frame.role, self.words)
 
     def _merits(self) -> Floats:
-        """For each context (rows) and pair; minus infinity where it will not do."""
+        """For each context (rows) and pair; minus infinity where it will not do.
+
+        Both fillers should go with the anchor and be unlike each other. The context should go with
+        the anchor and with the typical filler alone. The weights were set by reading the items.
+        """
         frame, words, first, second = self.frame, self.words, self.typical, self.atypical
         kb = self.scorer.kb
         with_anchor, own = self._odds(frame.anchor_role, self.anchor)[0], np.zeros(1)
@@ -115,9 +120,7 @@ class Contrasts:
                 np.log(np.minimum(shares[first], 0.15))
                 + 2 * self.vocabulary.kinds.is_listed[frame.anchor]
             )
-        if (
-            len(frame.contexts) and frame.context_role == NSUBJ
-        ):  # People who are seen with the verb.
+        if len(frame.contexts) and frame.context_role == NSUBJ:  # They belong with the verb.
             cosines = kb.dense("scene")[self.contexts] @ kb.dense("scene")[frame.anchor]
             merits += 3 * np.minimum(cosines, 0.4)[:, None]
         # "The poet wrote the poem" would be typical by its letters alone.

@@ -31,6 +31,7 @@ _NONE_LEFT = "no item is left; widen the tolerances, lower `min_freq` or give ot
 
 
 def suggest(kb: KnowledgeBase, fields: Fields, asked: Suggest) -> Answers:
+    check_limit("max_pairs", asked.items or len(fields["role"]) * asked.pairs)
     (scorer, reader), lm = scorer_and_reader(kb, asked), annotator(kb, asked)
     if asked.items and asked.pairs > 1:
         raise GekError("Give `--items` for a whole set, or `--pairs` for each row, but not both.")
@@ -38,7 +39,13 @@ def suggest(kb: KnowledgeBase, fields: Fields, asked: Suggest) -> Answers:
         raise GekError("`--lm` and `--design coercion` make items in English only.")
     names = {name: parse_role(name, kb.language) for name in fields if name != "role"}
     requests = _requests(reader, fields, names, asked)
-    check_limit("max_pairs", asked.items or len(requests) * asked.pairs)
+    adaptive = AdaptiveScorer(kb, plausibility.K)
+    for request in requests:
+        request.flags += [
+            ("no_evidence", adaptive.why_missing(role, role, word.lexeme, word.lexeme))
+            for role, word in request.words.items()
+            if word.lemma and not adaptive.can_fill(role, word.lexeme)
+        ]
     norms, cited = _norms(kb, asked)
     vocabulary = Vocabulary(
         kb, asked.min_freq, (asked.freq_tolerance, asked.length_tolerance), norms
@@ -46,13 +53,7 @@ def suggest(kb: KnowledgeBase, fields: Fields, asked: Suggest) -> Answers:
     is_open = [(DOBJ if one.role == HEAD else HEAD) not in one.words for one in requests]
     check_limit("max_searched", sum(is_open) * len(vocabulary.action_verbs))
     describer = Describer(scorer, reader, vocabulary, lm, names, asked)
-    search = Search(
-        AdaptiveScorer(kb, plausibility.K),
-        vocabulary,
-        asked.design,
-        asked.seed,
-        describer.judge if lm else None,
-    )
+    search = Search(adaptive, vocabulary, asked.design, asked.seed, describer.judge if lm else None)
     found = list(_in_turns(search, requests, asked))
     items = [describer.sentences(requests[row], item) if item else [] for row, item in found]
     is_long = bool(asked.items or asked.long or asked.lists or asked.design != "levels")
