@@ -78,7 +78,7 @@ def read_steps(
             raise CellError(row, name, str(error)) from None
         check_limit("max_steps", len(steps))
     was_parsed = {*contexts, *(row for row, span in spans.items() if span)}
-    return steps, dict.fromkeys(was_parsed, passages.parser.name)
+    return steps, dict.fromkeys(was_parsed, passages.parser.name) if was_parsed else {}
 
 
 def _heard(passages: PassageReader, reader: WordReader, item: Item) -> dict[Role, Word]:
