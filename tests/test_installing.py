@@ -49,7 +49,7 @@ def test_the_tutorial_runs_beside_a_users_own_app_py(
             )
         page.goto(f"{url}/?kb=starter")
         page.get_by_label("Type a sentence").fill("subject,verb,object\nchef,cooked,meal")
-        expect(page.get_by_text("1 of 1 rows scored")).to_be_visible()
+        expect(page.get_by_role("heading", name="1 of 1 rows scored")).to_be_visible()
         press(page, "Try an example")
         expect(page.get_by_role("alert")).to_contain_text('pip install ".[text]"')
         page.goto(f"{url}/?kb=starter&view=comprehend")

@@ -47,7 +47,7 @@ OF_OTHERS = Weights(
 )
 #: The nouns of an event with one another. The terms are what they add to one another's log
 #: probability, and the mean log odds of `adaptive`'s fits between them.
-OF_NOUNS = Weights((0.965, 1.003, 0.39), (0.885, 1.104))
+OF_NOUNS = Weights((0.965, 1.003, 0.39), (0.881, 1.101))
 #: The shift and slope of a noun's log odds with its verb, as one part of an event.
 AS_PART = (2.342, 1.926)
 #: A candidate for the covert event. The terms are the log probabilities of its event after the
