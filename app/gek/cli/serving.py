@@ -70,6 +70,7 @@ def serve(
             workers=workers,
             access_log=False,
             proxy_headers=False,
+            timeout_keep_alive=30,  # Clients keep a connection for 5 s, and must give it up first.
         )
 
 
