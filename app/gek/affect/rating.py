@@ -22,6 +22,14 @@ _CONTEXTS_SHOWN = 10
 _FEWEST_RATED, _LEAST_COVERAGE = 5, 0.03
 
 
+def cited_norms(lists: Sequence[norm_store.NormList]) -> dict[str, str]:
+    """What a result must name of its norm lists."""
+    return {
+        "norms": ",".join(one.name for one in lists),
+        "norms_hash": ",".join(one.checksum for one in lists),
+    }
+
+
 def read_norms(
     kb: KnowledgeBase, texts: Sequence[str]
 ) -> tuple[list[norm_store.NormList], dict[str, Floats]]:
@@ -54,8 +62,8 @@ class Rater:
             raise GekError(f"A norm cannot be called `{clash.pop()}`. Load it under another name.")
         kinds: dict[str, type] = {**dict.fromkeys(names, float), **dict.fromkeys(others, str)}
         answers = Answers(n_rows, kinds, self.asked.explain)
-        answers.add("norms", str, [",".join(one.name for one in self.lists)] * n_rows)
-        answers.add("norms_hash", str, [",".join(one.checksum for one in self.lists)] * n_rows)
+        for name, value in cited_norms(self.lists).items():
+            answers.add(name, str, [value] * n_rows)
         return answers
 
     def add_words(self, answers: Answers, field: str, words: Sequence[Word]) -> None:

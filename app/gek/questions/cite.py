@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Sequence
 from importlib.metadata import version as installed
 
-from gek.affect.rating import read_norms
+from gek.affect.rating import cited_norms, read_norms
 from gek.lm.sources import locate
 from gek.requests.questions import Cite
 from gek.scorers.models import MODELS
@@ -36,9 +36,7 @@ def cite(kb: KnowledgeBase, asked: Cite) -> dict[str, str]:
     if asked.norms:
         lists, _ = read_norms(kb, asked.norms)
         kb.require_space("window")
-        names, checksums = map(
-            " ".join, zip(*((one.name, one.checksum) for one in lists), strict=True)
-        )
+        names, checksums = cited_norms(lists).values()
         return {"citation": norms_citation(kb.version, names, checksums, "mean")}
     return {"citation": citation(kb.version, [asked.model], asked.k, asked.lm)}
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from gek.affect.rating import read_norms
+from gek.affect.rating import cited_norms, read_norms
 from gek.design.balance import balance
 from gek.design.contrasts import Item
 from gek.design.describing import Describer, Request
@@ -145,8 +145,7 @@ def _norms(kb: KnowledgeBase, asked: Suggest) -> tuple[dict[str, Matching], dict
         matchings[f"{name}_norm" if name in ("zipf", "length", "fit", "freq") else name] = Matching(
             ratings[name], tolerance
         )
-    names, checksums = zip(*((one.name, one.checksum) for one in lists), strict=True)
-    return matchings, {"norms": " ".join(names), "norms_hash": " ".join(checksums)}
+    return matchings, cited_norms(lists)
 
 
 def _in_turns(
@@ -169,8 +168,7 @@ def _in_turns(
                 n_left -= 1
             if not item or (not asked.items and len(found[row]) == asked.pairs):
                 del sources[row]
-    for row, items in enumerate(
-        found
-    ):  # A set keeps a row that gave nothing, unless it had no turn.
+    # A set keeps a row that gave nothing, unless it had no turn.
+    for row, items in enumerate(found):
         n_wanted = (row not in sources) if asked.items else asked.pairs
         yield from ((row, item) for item in items + [None] * (n_wanted - len(items)))

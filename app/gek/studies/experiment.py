@@ -12,11 +12,10 @@ from gek.requests.questions import Evaluate, Predictors
 from gek.stimuli.texts import is_label
 from gek.studies import explaining, statistics
 from gek.studies.conditions import MARGINS, Conditions
-from gek.studies.scores import Scores, numbered, score, sentence_numbers
+from gek.studies.scores import OF_TEXTS, Scores, numbered, score, sentence_numbers
 from gek.studies.stimuli import Findings, Stimuli, long_table
 from gek.tables.numbers import numbers
 
-_OF_TEXTS = ("sentence", "target", "completion", "context", "read_as", *Predictors.labels)
 _OF_ROLES = ("subject", "verb", "object", "noun", "role")
 _SYNONYMS = {**Predictors.synonyms, "item": ("sentenceframe", "frame_id")}
 #: With fewer items, as with a few long stories, their sentences are the clusters.
@@ -28,7 +27,7 @@ def layouts(mapped: Sequence[str]) -> list[Wanted]:
     return [
         Wanted(
             required,
-            tuple(n for n in (*_OF_TEXTS, *_OF_ROLES) if n not in required),
+            tuple(n for n in (*OF_TEXTS, *_OF_ROLES) if n not in required),
             _SYNONYMS,
             mapped,
         )

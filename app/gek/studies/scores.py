@@ -19,10 +19,8 @@ from gek.studies.stimuli import Columns, Stimuli, comparable
 from gek.studies.targets import differing_words
 from gek.tables.numbers import number
 
-_OF_TEXT = (
-    *("sentence", "word", "target", "completion", "position", "context", "read_as"),
-    *("item", "condition", "sentence_number", "participant"),
-)
+#: The fields that `predictors` reads.
+OF_TEXTS = ("sentence", "target", "completion", "context", "read_as", *Predictors.labels)
 _ENDS_SENTENCE = re.compile(r"[.!?]\W*$")
 
 
@@ -102,7 +100,7 @@ def _of_roles(
 
 
 def _predictors(stimuli: Stimuli, fields: Fields) -> tuple[Columns, Sequence[int]]:
-    given = {name: fields[name] for name in _OF_TEXT if any(fields[name])}
+    given = {name: fields[name] for name in OF_TEXTS if any(fields[name])}
     scored = stimuli.score(Predictors, given, top=0)
     return {n: c for n, c in scored.ours.items() if n != "expected"}, scored.source_rows
 
