@@ -7,6 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Users' commands start from bytecode.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # As gek sets it; the baselines are faster so, too.
 
 from benchmarks.harness import gek

@@ -1,6 +1,8 @@
 """What a researcher would write instead of gek."""
 
 from collections import Counter
+from copy import copy
+from functools import cache
 from pathlib import Path
 
 import conllu
@@ -53,21 +55,24 @@ class SciPyScorer:
             tuple(zip(*read_participants(key), strict=True)): count for key, count in rows
         }
 
-    def fit(self, table: sparse.csr_array, anchor: int, word: int) -> float:
+    def prototype(self, pair: int, anchor: int) -> tuple[np.ndarray, float]:
+        """The sum of the slot's fillers, and its length."""
+        table = self.lmi[pair]
         row = slice(table.indptr[anchor], table.indptr[anchor + 1])
         fillers = table.indices[row][np.argsort(-table.data[row], kind="stable")[: self.k]]
-        cells = slice(self.vectors.indptr[word], self.vectors.indptr[word + 1])
-        if not len(fillers) or cells.start == cells.stop:
-            return np.nan
         prototype = self.vectors[fillers].sum(axis=0)
-        dot = prototype[self.vectors.indices[cells]] @ self.vectors.data[cells]
-        return float(dot / np.linalg.norm(prototype))
+        return prototype, float(np.linalg.norm(prototype))
+
+    def fit(self, pair: int, anchor: int, word: int) -> float:
+        prototype, length = self.prototype(pair, anchor)
+        cells = slice(self.vectors.indptr[word], self.vectors.indptr[word + 1])
+        if not length or cells.start == cells.stop:
+            return np.nan
+        return float(prototype[self.vectors.indices[cells]] @ self.vectors.data[cells] / length)
 
     def semcomp(self, subject: str, verb: str, obj: str) -> float:
         s, v, o = (self.number[word] for word in (f"{subject}-n", f"{verb}-v", f"{obj}-n"))
-        theta = (
-            self.fit(self.lmi[0], v, s) * self.fit(self.lmi[1], v, o) * self.fit(self.lmi[2], s, o)
-        )
+        theta = self.fit(0, v, s) * self.fit(1, v, o) * self.fit(2, s, o)
         head, nsubj, dobj = (0, v), (1, s), (2, o)
         sigma = sum(
             self.counts.get(event, 0) / max(self.frequency[cue], 1)
@@ -75,3 +80,10 @@ class SciPyScorer:
             for cue in {lexeme for _, lexeme in event}
         )
         return 1 / (theta + sigma) if theta + sigma else np.nan
+
+    def scores(self, triples: list[dict[str, str]], keeps_prototypes: bool = False) -> list[float]:
+        """Kept prototypes last for the batch, and take 200 KB each."""
+        scorer = copy(self)
+        if keeps_prototypes:
+            scorer.prototype = cache(scorer.prototype)
+        return [scorer.semcomp(*triple.values()) for triple in triples]

@@ -153,6 +153,12 @@ def text(folder: Path) -> None:
     parsing = timed(lambda: list(pipeline.pipe(sorted(prefixes, key=len), batch_size=128)))
     rows = [{"sentence": sentence} for sentence in stimuli]
     with serving("starter") as (client, _):
+        loading = client.send("/semcomp", {"sentence": "The pilot landed the plane."})[0]
+        seconds = client.send("/comprehend", {"sentence": "The chef cut the onion with a knife."})[
+            0
+        ]
+        against = f"after {duration(loading)} for the parser"
+        report("the first word-by-word request", duration(seconds), against, "1 s", seconds <= 1)
         first = client.send("/comprehend", rows)[0]
         seconds = client.send("/comprehend", rows)[0]
         against = (

@@ -5,20 +5,39 @@ import random
 import statistics
 import sys
 import time
+from collections import defaultdict
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.baselines import SciPyScorer
-from benchmarks.harness import GEK, Client, command, duration, gek, median_seconds, report, serving
+from benchmarks.harness import (
+    GEK,
+    Client,
+    command,
+    duration,
+    gek,
+    median_seconds,
+    report,
+    serving,
+    timed,
+)
+from gek.model import composition
+from gek.requests.participants import TRIPLE
+from gek.scorers.composition import Composition
+from gek.scorers.paper import PaperScorer
 from gek.settings import settings
+from gek.stimuli.words import WordReader, lexemes_of
 from gek.store.database import Database
+from gek.store.knowledge import KnowledgeBase
 from gek.store.library import Library
 from gek.tables.table import Table
 from gek.tables.write import write_table
 
 Triple = dict[str, str]
 KB = "starter"
+_PANDAS = (sys.executable, "-c", "import pandas")
 
 
 class Words:
@@ -86,37 +105,49 @@ def single_requests(folder: Path) -> None:
         )
 
 
+def _scoring(kb: KnowledgeBase, triples: list[Triple]) -> np.ndarray:
+    """From words to costs, as the baseline goes: with no request to read and no answer to write."""
+    reader, roles = WordReader(kb, "lemmas"), sorted(TRIPLE.items(), key=lambda one: one[1].rank)
+    columns = [reader.column([one[name] for one in triples], role.pos) for name, role in roles]
+    lexemes = np.column_stack(list(map(lexemes_of, columns)))
+    events = Composition(PaperScorer(kb, 20), [r for _, r in roles], lexemes[lexemes.min(1) >= 0])
+    return composition.semcomp(events.scw)
+
+
 def batch(folder: Path) -> None:
     gek("kb", "show", KB)
-    baseline = SciPyScorer(Library(Database(settings())).open(KB))
+    baseline, times = SciPyScorer(kb := Library(Database(settings())).open(KB)), defaultdict(list)
     with serving(KB) as (client, _):
-        words, ours, theirs, adaptive = Words(client, 1), [], [], []
-        for _ in range(3):
+        words = Words(client, 1)
+        for _ in range(5):
             triples = words.triples(10_000)
             seconds, answer = client.send("/semcomp?input=lemmas", triples)
-            ours.append(seconds)
-            adaptive.append(client.send("/semcomp?model=adaptive", words.triples(10_000))[0])
-            started = time.perf_counter()
-            expected = [baseline.semcomp(*triple.values()) for triple in triples]
-            theirs.append(time.perf_counter() - started)
+            times["request"].append(seconds)
+            times["adaptive"].append(
+                client.send("/semcomp?model=adaptive", words.triples(10_000))[0]
+            )
+            times["scoring"].append(timed(partial(_scoring, kb, triples)))
+            started, expected = time.perf_counter(), baseline.scores(triples)
+            times["SciPy"].append(time.perf_counter() - started)
+            times["keeping"].append(timed(partial(baseline.scores, triples, True)))
             for record, cost in zip(json.loads(answer), expected, strict=True):
                 if record["status"] in ("ok", "thin"):
                     np.testing.assert_allclose(record["semcomp"], cost, rtol=1e-6)
-    seconds, slow = statistics.median(ours), statistics.median(theirs)
-    against = f"{slow / seconds:.1f}x as fast as SciPy ({duration(slow)})"
-    report(
-        "10,000 new triples in one request", duration(seconds), against, "15x", slow >= 15 * seconds
-    )
-    cold = f"{slow / ours[0]:.1f}x as fast as SciPy"
-    report("the first of them after a start, whose words are all new", duration(ours[0]), cold)
-    ratio = statistics.median(adaptive) / seconds
-    report(
-        "the same with `adaptive`",
-        duration(ratio * seconds),
-        f"{ratio:.1f}x `paper`",
-        "2x",
-        ratio <= 2,
-    )
+    median = {name: statistics.median(each) for name, each in times.items()}
+    slow, keeping = median["SciPy"], median["keeping"]
+    for work, seconds, target in (
+        ("10,000 new triples in one request", median["request"], 30),
+        ("their scoring alone", median["scoring"], 30),
+        ("the first request after a start, whose words are all new", times["request"][0], 15),
+    ):
+        against = (
+            f"{slow / seconds:.1f}x as fast as SciPy ({duration(slow)}); "
+            f"{keeping / seconds:.1f}x if it keeps its prototypes ({duration(keeping)})"
+        )
+        report(work, duration(seconds), against, f"{target}x", slow >= target * seconds)
+    ratio = median["adaptive"] / median["request"]
+    against = f"{ratio:.1f}x `paper`"
+    report("a request with `adaptive`", duration(median["adaptive"]), against, "2x", ratio <= 2)
 
 
 def frames(folder: Path) -> None:
@@ -163,21 +194,29 @@ def frames(folder: Path) -> None:
 
 
 def sheets(folder: Path) -> None:
-    pandas = median_seconds(sys.executable, "-c", "import pandas")
     with serving(KB) as (client, _):
-        words = Words(client, 2)
+        words, large = Words(client, 2), {}
         for n_rows, format in ((200, "csv"), (200, "xlsx"), (100_000, "csv"), (100_000, "xlsx")):
             data = write_table(Table.of(words.triples(n_rows)), format)
             (path := folder / f"sheet.{format}").write_bytes(data)
             arguments = (GEK, "semcomp", path, "-o", folder / f"scored.{format}")
-            seconds = median_seconds(*arguments, runs=5 if n_rows == 200 else 1)
             work = f"{n_rows:,} rows, {format} in and out"
             if n_rows == 200:
+                both = [(command(*arguments), command(*_PANDAS)) for _ in range(11)]
+                seconds, pandas = (
+                    statistics.median(r.seconds for r in c) for c in zip(*both, strict=True)
+                )
                 against = f"{seconds / pandas:.1f}x importing pandas ({duration(pandas)})"
-                report(f"{work}, CLI", duration(seconds), against, "3x", seconds <= 3 * pandas)
-            else:
-                report(f"{work}, CLI", duration(seconds))
-            report(f"{work}, HTTP", duration(client.send("/semcomp", data)[0]))
+                report(f"{work}, CLI", duration(seconds), against, "1.3x", seconds <= 1.3 * pandas)
+                report(f"{work}, HTTP", duration(client.send("/semcomp", data)[0]))
+                continue
+            for way, seconds in (
+                ("CLI", median_seconds(*arguments, runs=3)),
+                ("HTTP", statistics.median(client.send("/semcomp", data)[0] for _ in range(3))),
+            ):
+                ratio = seconds / large.setdefault(way, seconds)
+                against = (f"{ratio:.1f}x CSV", "2x", ratio <= 2) if format == "xlsx" else ()
+                report(f"{work}, {way}", duration(seconds), *against)
     typer = median_seconds(sys.executable, "-c", "import typer")
     seconds = median_seconds(GEK, "--help")
     against = f"{seconds / typer:.1f}x importing Typer"

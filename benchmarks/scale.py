@@ -59,8 +59,8 @@ def scale(folder: Path) -> None:
     against = (
         f"{ratio:.1f}x that of {tenth.number('tokens') / 1e6:.0f}M ({duration(tenth.seconds)})"
     )
-    report(work, duration(whole.seconds), against, "12x", ratio <= 12)
-    report("its peak memory", f"{whole.peak_gb:.1f} GB", "", "6 GB", whole.peak_gb <= 6)
+    report(work, duration(whole.seconds), against, "11x", ratio <= 11)
+    report("its peak memory", f"{whole.peak_gb:.1f} GB", "", "4 GB", whole.peak_gb <= 4)
     report(
         "its database and cache",
         f"{_size_gb(folder) - before:.1f} GB, {whole.number('events') / 1e6:.0f}M events",

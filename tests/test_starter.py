@@ -80,7 +80,7 @@ def test_either_model_sees_that_beginning_a_book_needs_a_covert_event(client, st
 
 
 def test_a_table_large_enough_for_numba_and_threads_equals_its_small_parts(client, starter):
-    vectors.compiled.cache_clear()
+    vectors.compiled_cosines.cache_clear()
     nouns = [one["lexeme"] for one in client.get("/lexemes?pos=n&limit=2501").json()["lexemes"]]
     items = [{"subject": s, "verb": "take", "object": o} for s, o in itertools.pairwise(nouns)]
     *parts, whole = (
@@ -88,7 +88,7 @@ def test_a_table_large_enough_for_numba_and_threads_equals_its_small_parts(clien
         for table in (*(items[i : i + 100] for i in range(0, 2500, 100)), items)
     )
     assert whole == [scw for part in parts for scw in part] and whole.count(None) < 200
-    assert vectors.compiled.cache_info().currsize and vectors.compiled() is not vectors.cosines
+    assert vectors.compiled_cosines.cache_info().currsize
 
 
 @pytest.mark.parametrize(

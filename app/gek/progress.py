@@ -6,9 +6,6 @@ from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from typing import TypeVar
 
-from rich import progress
-from rich.console import Console
-
 from gek.errors import printable
 
 Turn = TypeVar("Turn")
@@ -18,6 +15,9 @@ WATCHER: ContextVar[Callable[[str, float], None] | None] = ContextVar("watcher",
 
 class Progress:
     def __init__(self) -> None:
+        from rich import progress
+        from rich.console import Console
+
         is_live = sys.stderr.isatty()  # Bars in a notebook would need ipywidgets.
         console = Console(stderr=True, force_terminal=is_live, force_jupyter=False)
         self._bars = progress.Progress(

@@ -5,8 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import BaseModel, Field, SecretStr, ValidationError, field_validator, model_validator
 
 from gek.errors import GekError, LimitError
 
@@ -16,11 +15,11 @@ def _default_data_dir() -> Path:
     return Path("/var/lib/gek") if os.geteuid() == 0 else user_data_path("gek")
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="GEK_", env_ignore_empty=True)
-
+class Settings(BaseModel):
     database_url: SecretStr | None = Field(default=None, description="unset: a private server")
-    data_dir: Path = Field(default_factory=_default_data_dir, description="server and caches")
+    data_dir: Path = Field(
+        default_factory=_default_data_dir, validate_default=True, description="server and caches"
+    )
     default_kb: str | None = Field(
         default=None, description="the knowledge base when none is named"
     )
@@ -61,6 +60,13 @@ class Settings(BaseSettings):
     max_examples: int = Field(default=10_000, description="corpus sentences in a list")
     max_statement_seconds: int = Field(default=120, description="seconds for the service's query")
     max_cues: int = Field(default=20, description="cues or `with` filters in a request")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_environment(cls, given: dict[str, object]) -> dict[str, object]:
+        """pydantic-settings would add a tenth to the time of a command."""
+        own = ((name.lower(), value) for name, value in os.environ.items() if value)
+        return {name[4:]: value for name, value in own if name.startswith("gek_")} | given
 
     @field_validator("data_dir")
     @classmethod

@@ -13,6 +13,7 @@ from gek_loaders.examples import index_chunk
 from gek_loaders.extract import extract, instances
 from gek_loaders.files import Chunk
 from gek_loaders.lemmas import mark_doubts
+from gek_loaders.lines import places
 from gek_loaders.manifest import Options
 from gek_loaders.tags import WordClass
 from gek_loaders.tokens import read_tokens
@@ -73,7 +74,7 @@ def count_chunk(
 
 def _forms(trees: Trees) -> pa.Table:
     counts = np.bincount(trees.word[:-1] * len(WordClass) + trees.word_class[:-1])
-    seen = np.flatnonzero(counts)
+    seen = places(counts > 0)
     word, word_class = np.divmod(seen, len(WordClass))
     table = pa.table(
         {

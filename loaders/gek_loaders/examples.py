@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from gek_loaders.extract import Clauses
-from gek_loaders.lines import Ints, mask, split_records
+from gek_loaders.lines import Ints, mask, places, split_records
 from gek_loaders.tags import filler_class
 from gek_loaders.tokens import Tokens
 from gek_loaders.tree import Trees
@@ -34,7 +34,7 @@ _MENTIONS_AT_ONCE = 4_000_000
 
 def index_chunk(tokens: Tokens, trees: Trees, clauses: Clauses) -> dict[str, pa.Table]:
     """The chunk's passages and mentions, as if its file were the first."""
-    starts = np.flatnonzero(np.diff(tokens.sentence, prepend=-1))
+    starts = places(np.diff(tokens.sentence, prepend=-1) != 0)
     verbs = clauses.core["head"]
     sentence = starts.searchsorted(verbs, "right") - 1
     positions = tokens.line[starts[sentence]] + verbs - starts[sentence]

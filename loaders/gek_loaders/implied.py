@@ -31,7 +31,7 @@ def fill_relative_gaps(trees: Trees, held: Arguments) -> Complements:
     head, none, language = trees.head, trees.none, trees.language
     clauses = trees.where(Rel.RELCL) if language.adverbial_nouns else np.empty(0, np.intp)
     nouns, subjects = head[clauses], held.subject[clauses]
-    relatives = np.flatnonzero(trees.traits & np.uint16(Trait.RELATIVE | Trait.WH_WORD))
+    relatives = trees.showing(Trait.RELATIVE | Trait.WH_WORD)
     relatives = relatives[
         trees.shows(relatives, Trait.WH_WORD) | (trees.rel[relatives] != Rel.MARK)
     ]
@@ -125,7 +125,7 @@ def referents(trees: Trees, case: Ints) -> Ints:
     referent[quantifiers] = nouns[first]
     referent = follow(referent)
 
-    pronouns = np.flatnonzero(trees.traits & np.uint16(Trait.RELATIVE))
+    pronouns = trees.showing(Trait.RELATIVE)
     is_part = np.isin(pronouns, nouns)  # "Some of whom left".
     places = np.where(is_part, head[pronouns], pronouns)
     places = places[places < head[places]]

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gek_loaders.lines import Ints, Mask, mask
+from gek_loaders.lines import Ints, Mask, mask, places
 from gek_loaders.tags import POS, Trait, WordClass
 from gek_loaders.tree import Rel, Trees, among
 from gek_loaders.words import MAX_WORD_LENGTH
@@ -85,10 +85,11 @@ def join_hyphens(trees: Trees, sentence: Ints) -> None:
 
 def _joining_hyphens(trees: Trees, sentence: Ints) -> Ints:
     forms = trees.words.form
-    at = np.flatnonzero(mask(pc.is_in(forms, pa.array(_HYPHENS)))[trees.word[1:-2]]) + 1
+    at = places(mask(pc.is_in(forms, pa.array(_HYPHENS))).take(trees.word[1:-2])) + 1
     at = at[(sentence[at - 1] == sentence[at + 1]) & ~trees.shows(at, Trait.DASH)]
     for side in (-1, 1):
-        at = at[mask(pc.match_substring_regex(forms.take(trees.word[at + side]), r"^[\pL\pN]"))]
+        initials = pc.utf8_slice_codeunits(forms.take(trees.word[at + side]), 0, 1)
+        at = at[mask(pc.utf8_is_alnum(initials))]
     nominal = (WordClass.NOUN, WordClass.NAME)
     is_compound = (trees.head[at - 1] == at + 1) & trees.is_a(at - 1, *nominal)
     is_compound &= trees.is_a(at + 1, *nominal)

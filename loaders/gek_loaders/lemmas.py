@@ -6,7 +6,7 @@ added up, so that neither chunks nor `--add` change the outcome.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from threading import Lock
 from typing import NamedTuple, cast
@@ -48,19 +48,18 @@ _F_PLURALS = (
     *("sheaves", "thieves", "wharves", "wolves"),
 )
 _LOADING = Lock()
+_REMEMBERED = 1 << 20
 
 
 class Doubt(NamedTuple):
+    """Its key has a MARK around each field. A particle, or the rest of a hyphenated word, can
+    stand before or after that."""
+
     word_class: str
     lemma: str
     form: str
     #: "+" if the tag says that the form is inflected.
     inflected: str
-
-    @property
-    def key(self) -> str:
-        """A particle, or the rest of a hyphenated word, can stand before or after it."""
-        return MARK.join(["", *self, ""])
 
 
 @cache
@@ -72,7 +71,7 @@ def _lists(lang: str) -> tuple[Mapping[str, str], Mapping[str, float]]:
     return DefaultDictionaryFactory().get_dictionary(lang), get_frequency_dict(lang)
 
 
-@lru_cache(1 << 20)
+@lru_cache(_REMEMBERED)
 def dictionary_lemma(form: str, word_class: str, lang: str) -> str | None:
     """The dictionary's lemma of a form, unless that is plainly of another class."""
     language, is_noun = LANGUAGES[lang], word_class == "noun"
@@ -91,21 +90,31 @@ def _stems(doubt: Doubt, lang: str) -> set[str]:
     return {stem for stem, is_new in stems if is_new and len(stem) >= _SHORTEST_STEM}
 
 
-def _key(doubt: Doubt, lang: str) -> str:
-    listed = dictionary_lemma(doubt.form, doubt.word_class, lang)
-    if is_sure := listed == doubt.lemma:
-        if doubt.lemma == doubt.form:
-            is_sure = not (doubt.inflected and doubt.word_class == "verb")
-        else:
-            is_sure = not any(_frequency(one, lang) for one in _stems(doubt, lang) - {doubt.lemma})
-    return doubt.lemma if is_sure or not doubt.form.replace("-", "").isalpha() else doubt.key
+def _is_sure(doubt: Doubt, lang: str) -> bool:
+    if not doubt.form.replace("-", "").isalpha():
+        return True
+    if dictionary_lemma(doubt.form, doubt.word_class, lang) != doubt.lemma:
+        return False
+    if doubt.lemma == doubt.form:
+        return not (doubt.inflected and doubt.word_class == "verb")
+    return not any(_frequency(one, lang) for one in _stems(doubt, lang) - {doubt.lemma})
 
 
-@cache
-def _keys(lang: str) -> Callable[[str], str]:
-    """Remembers the key of each word, as most words of a chunk were in earlier ones."""
-    _lists(lang)
-    return lru_cache(1 << 20)(lambda word: _key(Doubt(*word.split(MARK)), lang))
+class _Verdicts(dict[str, bool]):
+    """Whether each word is sure. It remembers them, as most words of a chunk were in earlier ones."""
+
+    def __init__(self, lang: str) -> None:
+        self._lang = lang
+        _lists(lang)
+
+    def __missing__(self, word: str) -> bool:
+        if len(self) > _REMEMBERED:
+            self.clear()
+        self[word] = is_sure = _is_sure(Doubt(*word.split(MARK)), self._lang)
+        return is_sure
+
+
+_verdicts = cache(_Verdicts)
 
 
 def _frequency(word: str, lang: str) -> float:
@@ -117,14 +126,14 @@ def mark_doubts(words: Words, lang: str) -> None:
     if lang not in LANGUAGES:
         return
     with _LOADING:
-        key_of = _keys(lang)
+        verdicts = _verdicts(lang)
     is_inflected = words.traits & Trait.INFLECTED > 0
     wanted = among(words.word_class, WordClass.NOUN, WordClass.VERB, WordClass.AUXILIARY)
     wanted &= ~words.is_unusable
     if lang == ENGLISH.code:  # A noun that no tag or ending shows as a plural is its own lemma.
-        may_differ = is_inflected | mask(pc.match_substring_regex(words.form, _PLURAL_ENDINGS))
-        may_differ |= mask(pc.not_equal(words.form, words.lemma))
-        wanted &= may_differ | (words.word_class != WordClass.NOUN)
+        is_plain = ~is_inflected & mask(pc.equal(words.form, words.lemma))
+        at = np.flatnonzero(wanted & is_plain & (words.word_class == WordClass.NOUN))
+        wanted[at] = mask(pc.match_substring_regex(words.form.take(at), _PLURAL_ENDINGS))
     at = np.flatnonzero(wanted)
     doubts = pc.binary_join_element_wise(
         pc.if_else(words.word_class[at] == WordClass.NOUN, "noun", "verb"),
@@ -133,7 +142,9 @@ def mark_doubts(words: Words, lang: str) -> None:
         pc.if_else(is_inflected[at], "+", ""),
         MARK,
     )
-    keys = pa.array(list(map(key_of, doubts.to_numpy(zero_copy_only=False))), pa.string())
+    each = map(verdicts.__getitem__, doubts.to_numpy(zero_copy_only=False))
+    wanted[at] = is_doubt = ~np.fromiter(each, np.bool_, len(at))
+    keys = pc.binary_join_element_wise("", doubts.filter(is_doubt), "", MARK)
     words.key = pc.replace_with_mask(words.key, pa.array(wanted), keys)
 
 

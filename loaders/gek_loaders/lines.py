@@ -5,22 +5,31 @@ can be named exactly.
 """
 
 import codecs
+from typing import Any, cast
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from gek_loaders import scanning
+from gek_loaders.compiling import compiled
+
 Ints = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
-NOT_A_NUMBER = -1
-_TAB, _NEWLINE = 9, 10
-_MAX_DIGITS = 6
+_TAB = 9
 
 
 def mask(booleans: pa.BooleanArray) -> Mask:
     return np.asarray(booleans)
+
+
+def places(marks: Mask, kind: type[np.integer[Any]] = np.intp) -> Ints:
+    """As `np.flatnonzero`, in a third of its time."""
+    found = np.empty(np.count_nonzero(marks) + 8, kind)
+    compiled(scanning.set_bits)(np.packbits(marks), found)
+    return cast(Ints, found[:-8])
 
 
 class Lines:
@@ -31,13 +40,15 @@ class Lines:
         for noise in (codecs.BOM_UTF8, b"\r", b"\0"):
             if noise[:1] in data:
                 data = data.replace(noise, b"")
-        self.data = data if data.endswith(b"\n") else data + b"\n"
-        self.bytes = np.frombuffer(self.data, np.uint8)
-        # Field i lies between separators i and i + 1. The first one stands before the text.
+        ending = b"" if data.endswith(b"\n") else b"\n"
+        self.data = data + (ending + bytes(8))
+        self.bytes = np.frombuffer(self.data, np.uint8)[:-8]
+        # A field starts the text, and another follows each tab and newline.
         marks = np.zeros(len(self.bytes) + 1, np.uint8)
-        np.subtract(np.uint8(_NEWLINE), self.bytes, out=marks[1:])  # A newline is 0, a tab 1.
-        self._starts = np.flatnonzero(marks <= _NEWLINE - _TAB)
-        newlines = np.flatnonzero(marks.take(self._starts, mode="clip") == 0)
+        np.subtract(self.bytes, np.uint8(_TAB), out=marks[1:])
+        is_start = np.less_equal(marks, scanning.NEWLINE - _TAB, out=marks.view(np.bool_))
+        self._starts = places(is_start, np.uint32)
+        newlines = compiled(scanning.first_fields)(self.bytes, self._starts)
         self._first_field = newlines[:-1]
         self.n_fields = np.diff(newlines)
         line_starts = self._starts.take(newlines)
@@ -61,26 +72,25 @@ class Lines:
 
     def fields(self, lines: Ints, first: int, last: int) -> pa.BinaryArray:
         """Columns `first` to `last` of each line, with the tabs between them."""
-        return self._slices(*self._span(lines, first, last))
+        field = self._first_field.take(lines)
+        return self._slices(
+            self._starts[first:].take(field), self._starts[last + 1 :].take(field) - 1
+        )
+
+    def dictionary(self, lines: Ints, first: int, last: int) -> pa.DictionaryArray:
+        """The same, with each distinct text once."""
+        eights = np.ndarray(len(self.bytes), "<u8", self.data, strides=(1,))
+        codes, firsts = compiled(scanning.distinct)(
+            eights, self._starts, self._first_field.take(lines) + first, last - first + 1
+        )
+        return pa.DictionaryArray.from_arrays(
+            codes, self.fields(lines[firsts], first, last), safe=False
+        )
 
     def numbers(self, lines: Ints, column: int) -> Ints:
         """A column of whole numbers; NOT_A_NUMBER where a field holds anything else."""
-        start, end = self._span(lines, column, column)
-        digit = self.bytes.take(start) - np.uint8(ord("0"))
-        value = digit.astype(np.intp)
-        value[digit > 9] = NOT_A_NUMBER
-        length = end - start
-        rows = np.flatnonzero((length > 1) & (digit <= 9))
-        for place in range(1, _MAX_DIGITS):
-            digit = self.bytes.take(start.take(rows) + place) - np.uint8(ord("0"))
-            value[rows] = np.where(digit > 9, NOT_A_NUMBER, value.take(rows) * 10 + digit)
-            rows = rows[(length.take(rows) > place + 1) & (digit <= 9)]
-        value[rows] = NOT_A_NUMBER
-        return value
-
-    def _span(self, lines: Ints, first: int, last: int) -> tuple[Ints, Ints]:
-        field = self._first_field.take(lines)
-        return self._starts[first:].take(field), self._starts[last + 1 :].take(field) - 1
+        fields = self._first_field.take(lines) + column
+        return cast(Ints, compiled(scanning.numbers)(self.bytes, self._starts, fields))
 
     def _slices(self, start: Ints, end: Ints) -> pa.BinaryArray:
         """Views the text as slices and the gaps between them, and takes the slices."""

@@ -18,7 +18,7 @@ from gek_loaders.errors import UnclearLanguageError
 from gek_loaders.files import Chunk, open_corpus
 from gek_loaders.manifest import GEK_VERSION, Options
 
-CHUNK_BYTES = 8 << 20
+CHUNK_BYTES = 16 << 20
 
 
 def usable_cores() -> int:

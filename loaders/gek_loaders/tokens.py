@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 
 from gek_loaders.files import NOT_UTF8, SPACE_TAG, Chunk
 from gek_loaders.formats import Format
-from gek_loaders.lines import NOT_A_NUMBER, Ints, Lines, Mask, mask
+from gek_loaders.lines import Ints, Lines, Mask, mask, places
+from gek_loaders.scanning import NOT_A_NUMBER
 
 #: spaCy's token for a tab or a line break, with its form and lemma written as they are.
 _RAW_WHITESPACE = re.compile(rb"^(\d+)\t\s+(?:_\s*)?(?=\t%s)" % SPACE_TAG, re.MULTILINE)
@@ -111,7 +112,7 @@ def _read_tokens(chunk: Chunk, layout: Format) -> Tokens:
     at = np.flatnonzero(is_token & ~is_short)
     at, head = _read_trees(at, layout, faults)
     span = word_columns(layout)
-    words = lines.fields(at, span[0], span[-1]).dictionary_encode()
+    words = lines.dictionary(at, span[0], span[-1])
     faults.add(
         at[_is_not_utf8(words)],
         "bytes that are not UTF-8",
@@ -120,9 +121,13 @@ def _read_tokens(chunk: Chunk, layout: Format) -> Tokens:
     if not (keep := faults.sound(at)).all():
         new_row = np.append(np.cumsum(keep) - 1, keep.sum())
         at, head = at[keep], new_row[head[keep]]
-        words = lines.fields(at, span[0], span[-1]).dictionary_encode()
+        words = lines.dictionary(at, span[0], span[-1])
     label = layout.label
-    labels = pa.repeat(b"", len(at)) if label is None else lines.fields(at, label, label)
+    labels = (
+        pa.repeat(b"", len(at)).dictionary_encode()
+        if label is None
+        else lines.dictionary(at, label, label)
+    )
     if lines.n_nul_bytes:
         faults.skipped["NUL bytes"] = lines.n_nul_bytes
     return Tokens(
@@ -130,7 +135,7 @@ def _read_tokens(chunk: Chunk, layout: Format) -> Tokens:
         chunk.first_line + at,
         head,
         words,
-        labels.dictionary_encode(),
+        labels,
         sorted(faults.problems),
         faults.skipped,
     )
@@ -166,7 +171,7 @@ def _read_trees(at: Ints, layout: Format, faults: _Faults) -> tuple[Ints, Ints]:
     if head_column is None:
         return at, np.full(len(at), len(at))
     rows = np.arange(len(at))
-    starts = np.flatnonzero(np.diff(faults.sentence_of_line[at], prepend=-1))
+    starts = places(np.diff(faults.sentence_of_line[at], prepend=-1) != 0)
     sizes = np.diff(starts, append=len(at))
     before = np.repeat(starts - 1, sizes)
     faults.add(

@@ -9,7 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from gek_loaders.languages import Language
-from gek_loaders.lines import Ints, Mask
+from gek_loaders.lines import Ints, Mask, places
 from gek_loaders.words import Words
 
 
@@ -65,7 +65,7 @@ class Trees:
 
     def where(self, *rels: Rel) -> Ints:
         """The tokens that bear one of these relations, from left to right."""
-        return np.flatnonzero(among(self.rel, *rels))
+        return places(among(self.rel, *rels))
 
     def leftmost(self, tokens: Ints) -> Ints:
         """For every token, its leftmost dependent among `tokens`, or none."""
@@ -90,6 +90,9 @@ class Trees:
     def shows(self, tokens: Ints, traits: int) -> Mask:
         return self.traits[tokens] & np.uint16(traits) > 0
 
+    def showing(self, traits: int) -> Ints:
+        return places(self.traits & np.uint16(traits) > 0)
+
     def respell(self, tokens: Ints, *spellings: pa.Array) -> None:
         """Makes a new word of each token, with its written form, form, lemma and key."""
         words = self.words
@@ -112,7 +115,7 @@ def among(values: NDArray[np.uint8], *wanted: int) -> Mask:
 
 def follow(link: Ints) -> Ints:
     """Where each chain of links ends. A token that links to itself is an end."""
-    moving = np.flatnonzero(link.take(link) != link)
+    moving = places(link.take(link) != link)
     while len(moving):
         link[moving] = link[link[moving]]
         moving = moving[link[link[moving]] != link[moving]]

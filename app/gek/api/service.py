@@ -14,7 +14,7 @@ from gek.lm.sources import offered
 from gek.model import vectors
 from gek.requests import run
 from gek.requests.parameters import OfKnowledgeBase
-from gek.requests.questions import LOOKUPS, QUESTIONS, Cite, CovertEvent, Evaluate
+from gek.requests.questions import LOOKUPS, QUESTIONS, Cite, Comprehend, CovertEvent, Evaluate
 from gek.settings import settings
 from gek.store import catalogue, norms
 from gek.store.database import Database
@@ -97,7 +97,8 @@ def create_app(library: Library | None = None) -> FastAPI:
 
 def _warm(library: Library) -> None:
     """Opens the default knowledge base, so that the first request does not wait for it."""
-    vectors.compiled()
+    vectors.compiled_cosines()
     with suppress(GekError):
         library.open(None).warm()
-        run.score(library, CovertEvent(), Table.of([dict(CovertEvent.example)]))
+        for kind in (CovertEvent, Comprehend):
+            run.score(library, kind(), Table.of([dict(kind.example)]))

@@ -11,9 +11,9 @@ from gek.api.routes import json_response, table_response
 from gek.errors import GekError
 from gek.requests.columns import Wanted, holds_numbers
 from gek.requests.parameters import Tabular
+from gek.tables.cells import as_text
 from gek.tables.read import HeaderError, is_workbook, read_table
 from gek.tables.table import Dialect, Table
-from gek.tables.write import as_text
 
 
 class Sheet(Tabular):

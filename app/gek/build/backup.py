@@ -90,7 +90,9 @@ def _restore(job: Job, file: zipfile.ZipFile, rows: dict[str, Any]) -> None:
             job.progress.note(f"Restoring {row['name']}@{row['number']}")
             packed = Path(file.extract(f"{row['id']:d}.gek", folder / "version"))
             snapshot = archive.unpack(packed, packed.parent)
-            written = publish.write_version(connection, snapshot, job.memory, job.progress.stage)
+            written = publish.write_version(
+                job.database, connection, snapshot, job.memory, job.progress.stage
+            )
             publish.enter(
                 connection, row | written | {"published": datetime.fromisoformat(row["published"])}
             )
@@ -98,4 +100,4 @@ def _restore(job: Job, file: zipfile.ZipFile, rows: dict[str, Any]) -> None:
         for name in (name for version in doomed for name in (version.schema, version.views)):
             if name not in restored:
                 connection.execute(sa.schema.DropSchema(name, cascade=True, if_exists=True))
-    catalogue.clear_caches(job.database, doomed)
+    catalogue.clear_caches(job.database, {version.kb_hash for version in doomed})

@@ -12,9 +12,10 @@ from gek.model.arrays import Floats, Ints, ranges
 from gek.model.slots import RoleFillers
 from gek.store import encoding
 from gek.store.encoding import LEXEME_BITS, LEXEME_MASK, MAX_PARTICIPANTS
-from gek_loaders.lines import split_records
+from gek_loaders.lines import places, split_records
 
 _PLACES = [f"p{place}" for place in range(MAX_PARTICIPANTS)]
+_SIZES = range(2, MAX_PARTICIPANTS + 1)
 _EVENTS_PER_BATCH = 1 << 19
 #: Short enough for Postgres to keep a page in its row, where it costs no second look-up.
 _POSTINGS_PER_PAGE = 240
@@ -22,14 +23,19 @@ _POSTINGS_PER_PAGE = 240
 
 def instances_per_lexeme(block: Block, n_lexemes: int) -> Floats:
     """f(w): an instance counts once for each distinct lexeme in it."""
-    lexemes = np.sort(block.participants & LEXEME_MASK)
-    rows, places = np.nonzero((np.diff(lexemes, prepend=-1) != 0) & (lexemes != LEXEME_MASK))
-    return np.bincount(lexemes[rows, places], block.seen[rows], n_lexemes).astype(np.float64)
+    total, earlier = np.zeros(n_lexemes), list[Ints]()
+    for place in block.participants.T:
+        earlier.append(lexemes := place & LEXEME_MASK)
+        rows = places(place != NOBODY)
+        for others in earlier[:-1]:
+            rows = rows[others[rows] != lexemes[rows]]
+        total += np.bincount(lexemes[rows], block.seen[rows], n_lexemes)
+    return total
 
 
 def fillers_by_role(block: Block) -> dict[int, RoleFillers]:
-    rows, places = np.nonzero(block.participants != NOBODY)
-    participants = block.participants[rows, places]
+    cells = places(block.participants.ravel() != NOBODY)
+    rows, participants = cells // MAX_PARTICIPANTS, block.participants.take(cells)
     order = _stable_order(participants >> LEXEME_BITS)
     rows, participants = rows[order], participants[order]
     roles = participants >> LEXEME_BITS
@@ -53,43 +59,60 @@ def filler_rows(number: int, by_role: dict[int, RoleFillers]) -> pa.RecordBatch:
 
 def create_instances(work: duckdb.DuckDBPyConnection) -> None:
     """Makes a table in `work` for each number of participants."""
-    for size in range(2, MAX_PARTICIPANTS + 1):
-        work.execute(f"CREATE TABLE instances{size} ({_columns(size)}, seen BIGINT)")
+    for size in _SIZES:
+        columns = ", ".join(f"{place} BIGINT" for place in _PLACES[:size])
+        work.execute(f"CREATE TABLE instances{size} ({columns}, seen BIGINT)")
 
 
-def _columns(size: int) -> str:
-    return ", ".join(f"{place} BIGINT" for place in _PLACES[:size])
+def _sizes(block: Block) -> Ints:
+    return np.asarray(
+        sum((place != NOBODY).view(np.int8) for place in block.participants.T), np.int64
+    )
 
 
 def add_instances(work: duckdb.DuckDBPyConnection, block: Block) -> None:
-    sizes = (block.participants != NOBODY).sum(axis=1)
-    for size in range(2, MAX_PARTICIPANTS + 1):
-        rows = np.flatnonzero(sizes == size)
+    sizes = _sizes(block)
+    for size in _SIZES:
+        rows = places(sizes == size)
         columns = {_PLACES[place]: block.participants[rows, place] for place in range(size)}
         work.register("block", pa.table({**columns, "seen": block.seen[rows]}))
         work.execute(f"INSERT INTO instances{size} FROM block")
         work.unregister("block")
 
 
-def count_events(work: duckdb.DuckDBPyConnection, min_count: int) -> Iterator[Block]:
-    """f(e) for every set of two or more participants of an instance, commonest first."""
-    places = ", ".join(_PLACES)
-    work.execute(f"CREATE TABLE events (seen INT, size TINYINT, {_columns(MAX_PARTICIPANTS)})")
-    for size in range(2, MAX_PARTICIPANTS + 1):
+def count_events(work: duckdb.DuckDBPyConnection, min_count: int) -> int:
+    """Leaves in `work` f(e) for each set of two or more participants of an instance. Returns how many."""
+    n_events = 0
+    for size in _SIZES:
         subsets = " UNION ALL ".join(
             f"SELECT {', '.join(subset)}, seen FROM instances{whole}"
             for whole in range(size, MAX_PARTICIPANTS + 1)
             for subset in combinations(_PLACES[:whole], size)
         )
-        kept, padding = ", ".join(_PLACES[:size]), f", {NOBODY}" * (MAX_PARTICIPANTS - size)
-        work.execute(
-            f"""INSERT INTO events SELECT sum(seen), {size}, {kept}{padding} FROM ({subsets})
+        kept = ", ".join(_PLACES[:size])
+        ((n,),) = work.execute(
+            f"""CREATE TABLE events{size} AS SELECT sum(seen)::INT AS seen, {kept} FROM ({subsets})
             GROUP BY {kept} HAVING sum(seen) >= {min_count:d}"""
-        )
-    ordered = work.sql(f"SELECT seen, {places} FROM events ORDER BY seen DESC, size, {places}")
-    for batch in ordered.to_arrow_reader(_EVENTS_PER_BATCH):
-        seen, *columns = (column.to_numpy() for column in batch.columns)
-        yield Block(np.stack(columns, axis=1), seen)
+        ).fetchall()
+        work.execute(f"DROP TABLE instances{size}")
+        n_events += n
+    return n_events
+
+
+def commonest_first(work: duckdb.DuckDBPyConnection) -> Iterator[Block]:
+    """Ties go by size, and then by the participants. Most events are seen once, and need no padding."""
+    repeated = " UNION ALL ".join(
+        f"SELECT {size}, *{f', {NOBODY}' * (MAX_PARTICIPANTS - size)} FROM events{size} WHERE seen > 1"
+        for size in _SIZES
+    )
+    every = ", ".join(_PLACES)
+    for query in (
+        f"SELECT seen, {every} FROM ({repeated}) t(size, seen, {every}) ORDER BY seen DESC, size, {every}",
+        *(f"FROM events{size} WHERE seen = 1 ORDER BY ALL" for size in _SIZES),
+    ):
+        for batch in work.sql(query).to_arrow_reader(_EVENTS_PER_BATCH):
+            seen, *columns = (column.to_numpy() for column in batch.columns)
+            yield Block(np.stack(columns, axis=1), seen)
 
 
 def event_and_cue_rows(
@@ -97,8 +120,8 @@ def event_and_cue_rows(
 ) -> tuple[pa.RecordBatch, pa.RecordBatch]:
     """`n_postings` holds each lexeme's postings so far, and is brought up to date."""
     ids = np.arange(first_id, first_id + len(events.seen), dtype=np.int32)
-    is_present = events.participants != NOBODY
-    sizes, participants = is_present.sum(axis=1), events.participants[is_present]
+    sizes = _sizes(events)
+    participants = events.participants.take(places(events.participants.ravel() != NOBODY))
     keys = split_records(
         encoding.participant_bytes(participants[:, None]), np.cumsum(sizes) - sizes
     )

@@ -20,7 +20,6 @@ from gek.requests.corpora import NewVersion
 from gek.store import catalogue
 from gek.store.catalogue import Version
 from gek.store.database import Database
-from gek.store.knowledge import KnowledgeBase
 from gek_loaders import archive
 from gek_loaders.snapshot import Snapshot
 
@@ -95,14 +94,18 @@ class Job:
         return GekError(f"{outcome}: {text}")
 
     def publish(self, snapshot: Snapshot, base: Version | None = None) -> Version:
-        with self.database.transaction() as connection:
-            row = publish.write_version(connection, snapshot, self.memory, self.progress.stage)
-            number = publish.next_number(connection, self.name, row["kb_hash"], base)
-            publish.enter(connection, row | {"name": self.name, "number": number})
-        version = catalogue.get_version(self.database, row["id"])
-        self.progress.stage("Filling the cache")
-        KnowledgeBase(self.database, version).warm()
-        return version
+        try:
+            with self.database.transaction() as connection:
+                row = publish.write_version(
+                    self.database, connection, snapshot, self.memory, self.progress.stage
+                )
+                number = publish.next_number(connection, self.name, row["kb_hash"], base)
+                publish.enter(connection, row | {"name": self.name, "number": number})
+        except BaseException:
+            with suppress(GekError):
+                catalogue.clear_caches(self.database, {snapshot.manifest.kb_hash})
+            raise
+        return catalogue.get_version(self.database, row["id"])
 
     def import_file(self, file: Path) -> Version:
         with self.workspace() as folder:

@@ -20,7 +20,7 @@ from gek_loaders.files import find_files, total_size
 from gek_loaders.manifest import RULES, Options
 from gek_loaders.parts import CHUNK_BYTES, Counting, usable_cores
 
-_BYTES_PER_WORKER = 200 << 20
+_BYTES_PER_WORKER = 350 << 20
 
 
 def overrides(asked: CorpusFiles) -> Overrides:

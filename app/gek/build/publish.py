@@ -1,8 +1,12 @@
 """Publishing a snapshot as a new version, in one transaction. Every version comes this way."""
 
 import tempfile
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import asdict
+from datetime import UTC, datetime
+from operator import add
 from typing import Any
 
 import duckdb
@@ -14,14 +18,16 @@ from sqlalchemy.dialects.postgresql import insert
 
 from gek.build import event_rows
 from gek.build.vector_rows import matrix_rows, window_rows
-from gek.build.vocabulary import Vocabulary, form_rows, read_vocabulary
+from gek.build.vocabulary import Block, Vocabulary, form_rows, read_vocabulary
 from gek.errors import GekError
 from gek.model import association
 from gek.model.roles import HEAD, VECTOR_ROLES, XCOMP, role_numbers
 from gek.model.slots import RoleFillers
 from gek.store import catalogue, encoding, schema
 from gek.store.catalogue import Version
-from gek.store.copying import Writer, writing
+from gek.store.copying import Uncommitted, Writer, writing
+from gek.store.database import Database
+from gek.store.knowledge import KnowledgeBase
 from gek_loaders import archive
 from gek_loaders.examples import LINE_BITS, read_batches
 from gek_loaders.manifest import DENSE_SPACES
@@ -30,16 +36,21 @@ from gek_migrations.formats import complete_format_1
 from gek_migrations.views import create_views, views_of
 
 _SNAPSHOT_PART_BYTES = 8 << 20
+_INSTANCES_PER_BLOCK = 1 << 19
+#: Of some instances: their verb tokens, their block, its fillers, and its share of each slot table.
+_Derived = tuple[int, Block, dict[int, RoleFillers], list[association.Matrix]]
 
 
 def write_version(
+    database: Database,
     connection: sa.Connection,
     snapshot: Snapshot,
     memory: int,
     stage: Callable[[str], None],
 ) -> dict[str, Any]:
-    """Fills a new schema, and returns its row for `enter`."""
-    with spilling_database(snapshot.folder, memory) as work:
+    """Fills a new schema and its cache, and returns its row for `enter`."""
+    manifest = asdict(snapshot.manifest)
+    with spilling_database(snapshot.folder, memory) as work, ThreadPoolExecutor(1) as beside:
         next_id = sa.func.nextval(sa.func.pg_get_serial_sequence("gek.versions", "id"))
         version_id, schemas = 0, sa.inspect(connection).get_schema_names()
         # A backup restored over a later state leaves schemas that the catalogue does not know.
@@ -52,20 +63,35 @@ def write_version(
             sizes |= _write_instances(writer, snapshot, vocabulary, work)
             writer.copy(schema.forms, form_rows(work))
             sizes |= _write_text(writer, snapshot, vocabulary)
-            stage("Counting events")
-            sizes["events"] = _write_events(writer, snapshot, len(vocabulary.lexemes), work)
-            if not sizes["events"] and not snapshot.manifest.options.window:
-                raise GekError(_why_no_events(snapshot, sizes))
             if snapshot.manifest.options.window:
                 stage("Weighing window vectors")
                 _write_windows(writer, snapshot, vocabulary, work)
             _write_learned(writer, snapshot, vocabulary)
             _write_file(writer, snapshot)
+            writer.index(set(schema.version.sorted_tables) - {schema.events, schema.cues})
+            stage("Counting events")
+            sizes["events"] = event_rows.count_events(
+                work, snapshot.manifest.options.min_event_count
+            )
+            if not sizes["events"] and not snapshot.manifest.options.window:
+                raise GekError(_why_no_events(snapshot, sizes))
+            row = {
+                "id": version_id,
+                "kb_hash": manifest["kb_hash"],
+                "manifest": manifest,
+                "sizes": sizes,
+            }
+            unnamed = Version(**row, name="", number=0, published=datetime.now(UTC))
+            # The cache needs no event, so it is filled while Postgres takes and indexes those.
+            warming = beside.submit(
+                KnowledgeBase(Uncommitted(database.settings, writer), unnamed).warm
+            )
+            _write_events(writer, event_rows.commonest_first(work), len(vocabulary.lexemes))
             stage("Indexing")
-            for table in schema.version.sorted_tables:
-                writer.index(table)
-    manifest = asdict(snapshot.manifest)
-    return {"id": version_id, "kb_hash": manifest["kb_hash"], "manifest": manifest, "sizes": sizes}
+            writer.index([schema.cues, schema.events])
+            writer.wait()
+            warming.result()
+    return row
 
 
 def enter(connection: sa.Connection, row: dict[str, Any]) -> None:
@@ -78,6 +104,19 @@ def enter(connection: sa.Connection, row: dict[str, Any]) -> None:
     create_views(connection, views, catalogue.schema_of(row["id"]))
 
 
+def _two_at_a_time(
+    derive: Callable[[pa.RecordBatch], _Derived], batches: Iterable[pa.RecordBatch]
+) -> Iterator[_Derived]:
+    """As `map`. An executor's own would read every batch before it gave a result."""
+    with ThreadPoolExecutor(2) as threads:
+        running: deque[Future[_Derived]] = deque()
+        for batch in batches:
+            running.append(threads.submit(derive, batch))
+            if len(running) > 2:
+                yield running.popleft().result()
+        yield from (one.result() for one in running)
+
+
 def _write_instances(
     writer: Writer, snapshot: Snapshot, vocabulary: Vocabulary, work: duckdb.DuckDBPyConnection
 ) -> dict[str, int]:
@@ -86,21 +125,25 @@ def _write_instances(
     per_lexeme = np.zeros(n_lexemes)
     slot_tables = [association.slot_table([], n_lexemes) for _ in VECTOR_ROLES]
     event_rows.create_instances(work)
-    for number, batch in enumerate(snapshot.batches("instances")):
-        block = vocabulary.block(batch)
-        n_verbs += int(batch["count"].to_numpy().sum())
-        if not (by_role := event_rows.fillers_by_role(block)):
-            continue
-        writer.copy(schema.role_fillers, [event_rows.filler_rows(number, by_role)])
-        event_rows.add_instances(work, block)
-        n_instances += int(block.seen.sum())
-        per_lexeme += event_rows.instances_per_lexeme(block, n_lexemes)
-        for i, role in enumerate(VECTOR_ROLES):
+
+    def derive(batch: pa.RecordBatch) -> _Derived:
+        by_role = event_rows.fillers_by_role(block := vocabulary.block(batch))
+        tables = []
+        for role in VECTOR_ROLES if by_role else ():
             members = role_numbers(role, vocabulary.roles)
             fillers = RoleFillers.joined([by_role[m] for m in members if m in by_role])
-            slot_tables[i] = slot_tables[i] + association.slot_table(
-                [(by_role[0], fillers)], n_lexemes
-            )
+            tables.append(association.slot_table([(by_role[0], fillers)], n_lexemes))
+        return int(batch["count"].to_numpy().sum()), block, by_role, tables
+
+    batches = snapshot.batches("instances", _INSTANCES_PER_BLOCK)
+    for number, (n, block, by_role, tables) in enumerate(_two_at_a_time(derive, batches)):
+        n_verbs += n
+        if by_role:
+            writer.copy(schema.role_fillers, [event_rows.filler_rows(number, by_role)])
+            event_rows.add_instances(work, block)
+            n_instances += int(block.seen.sum())
+            per_lexeme += event_rows.instances_per_lexeme(block, n_lexemes)
+            slot_tables = list(map(add, slot_tables, tables))
     lexemes = vocabulary.lexemes.append_column("instances", pa.array(per_lexeme.astype(np.int64)))
     writer.copy(schema.lexemes, lexemes.to_batches())
     role_ids = np.arange(len(vocabulary.roles), dtype=np.int32)
@@ -110,16 +153,13 @@ def _write_instances(
     return {"instances": n_instances, "rare_heads": n_verbs - n_instances}
 
 
-def _write_events(
-    writer: Writer, snapshot: Snapshot, n_lexemes: int, work: duckdb.DuckDBPyConnection
-) -> int:
+def _write_events(writer: Writer, blocks: Iterable[Block], n_lexemes: int) -> None:
     n_events, n_postings = 0, np.zeros(n_lexemes, np.int64)
-    for events in event_rows.count_events(work, snapshot.manifest.options.min_event_count):
+    for events in blocks:
         rows, cue_rows = event_rows.event_and_cue_rows(events, n_events, n_postings)
         writer.copy(schema.events, [rows])
         writer.copy(schema.cues, [cue_rows])
         n_events += len(rows)
-    return n_events
 
 
 def _write_windows(

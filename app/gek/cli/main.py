@@ -1,5 +1,6 @@
 """The entry point: gathers the commands, and turns errors into one line."""
 
+import gc
 import io
 import logging
 import os
@@ -59,6 +60,9 @@ def run() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    gc.set_threshold(
+        100_000
+    )  # Rows, words and modules hold few cycles, so looking for them is waste.
     try:
         app()
     except (GekError, CorpusError) as error:
@@ -67,3 +71,5 @@ def run() -> None:
     except OSError as error:
         terminal.inform(f"gek: {error.filename or 'A file'}: {error.strerror}. Check GEK_DATA_DIR.")
         sys.exit(1)
+    finally:
+        gc.freeze()  # Or Python would look once more as it exits.

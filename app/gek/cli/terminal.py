@@ -107,7 +107,7 @@ def show(table: "Table", hidden: Container[str] = (), most: int = 200) -> None:
     from rich.table import Table as Grid
     from rich.text import Text
 
-    from gek.tables.write import as_text
+    from gek.tables.cells import as_text
 
     def cell(value: Any) -> Text:
         return Text(printable(f"{value:.4g}" if isinstance(value, float) else as_text(value)))

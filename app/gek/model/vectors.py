@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import pairwise
@@ -15,6 +14,7 @@ from numpy.typing import NDArray
 
 from gek.model.arrays import Floats, Ints, distinct
 from gek.model.slots import Slots
+from gek_loaders.compiling import compiled
 
 #: So many fillers repay a second thread, and so many the third of a second that Numba takes to load.
 _ENOUGH_TO_SHARE, _ENOUGH_TO_COMPILE = 4_000, 30_000
@@ -98,16 +98,19 @@ def cosines(
         for filler in fillers[first_filler:last_filler]:
             cells = slice(start[filler], start[filler + 1])
             _add_at(prototype, dimension[cells], weight[cells])
-        length = np.sqrt(prototype @ prototype)
+        length = math.sqrt(prototype @ prototype)
         for i in range(first_word, last_word):
             cells = slice(start[words[i]], start[words[i] + 1])
-            products = prototype[dimension[cells]] * weight[cells]
-            if length and len(products):
-                fits[i] = min(products.cumsum()[-1] / length, 1)
+            if length and cells.start < cells.stop:
+                fits[i] = min(_dot_at(prototype, dimension[cells], weight[cells]) / length, 1.0)
 
 
 def _add_at(total: Floats, places: NDArray[np.uint32], values: Floats) -> None:
     np.add.at(total, places, values)
+
+
+def _dot_at(total: Floats, places: NDArray[np.uint32], values: Floats) -> float:
+    return float((total.take(places) * values).cumsum()[-1])  # In order, as the loop below adds.
 
 
 def _add_at_in_numba(total: Any, places: Any, values: Any) -> Callable[..., None]:
@@ -120,15 +123,24 @@ def _add_at_in_numba(total: Any, places: Any, values: Any) -> Callable[..., None
     return add_at
 
 
-@cache
-def compiled() -> Callable[..., None]:
-    """`cosines` through Numba, which gives the same numbers about ten times as fast."""
-    with suppress(ImportError, RuntimeError):  # It is not installed, or has nowhere to cache.
-        import numba
+def _dot_at_in_numba(total: Any, places: Any, values: Any) -> Callable[..., float]:
+    def dot_at(total: Any, places: Any, values: Any) -> float:
+        dot = 0.0
+        for i in range(len(places)):
+            dot += total[places[i]] * values[i]
+        return dot
 
-        numba.extending.overload(_add_at)(_add_at_in_numba)
-        return numba.njit(cosines, nogil=True, cache=True)  # type: ignore[no-any-return]
-    return cosines
+    return dot_at
+
+
+@cache
+def compiled_cosines() -> Callable[..., None]:
+    """`cosines` through Numba, which gives the same numbers about ten times as fast."""
+    from numba.extending import overload
+
+    overload(_add_at)(_add_at_in_numba)
+    overload(_dot_at)(_dot_at_in_numba)
+    return compiled(cosines)
 
 
 def thematic_fit(space: Space, slots: Slots, anchors: Ints, words: Ints, k: int) -> Floats:
@@ -144,8 +156,8 @@ def thematic_fit(space: Space, slots: Slots, anchors: Ints, words: Ints, k: int)
         np.full(len(pairs), np.nan),
     )
 
-    is_compiled = len(fillers) > _ENOUGH_TO_COMPILE or compiled.cache_info().currsize
-    formula, words = compiled() if is_compiled else cosines, pairs & _LOW
+    is_compiled = len(fillers) > _ENOUGH_TO_COMPILE or compiled_cosines.cache_info().currsize
+    formula, words = compiled_cosines() if is_compiled else cosines, pairs & _LOW
     vectors = (space.start, space.dimension.view(np.uint32), space.weight, len(space.context))
     if is_compiled and len(fillers) > _ENOUGH_TO_SHARE:
         with ThreadPoolExecutor(2) as threads:

@@ -1,6 +1,5 @@
 """The columns that a question adds to a table, with each row's status and note."""
 
-import math
 from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -59,9 +58,9 @@ class Answers:
     def put(self, name: str, rows: Sequence[int], values: Floats | Ints | Sequence[Any]) -> None:
         """Fills a column for some rows, in order. NaN becomes None."""
         if isinstance(values, np.ndarray):
-            values = values.tolist()
-            if math.isnan(sum(values)):
-                values = [None if value != value else value for value in values]
+            gaps, values = (values != values).nonzero()[0], values.tolist()
+            for gap in gaps.tolist():
+                values[gap] = None
         if len(rows) == self.n_rows:
             self.columns[name] = list(values)
         else:

@@ -57,13 +57,11 @@ class Wanted:
 
     @classmethod
     def by(cls, asked: Question) -> "Wanted":
-        required, optional = (asked.columns(kind) for kind in Column)
-        known = {n for name in (*required, *optional) for n in (name, *SYNONYMS.get(name, ()))}
         also = asked.also if isinstance(asked, WithRoles) else ()
-        names = (plain(name) for text in also for name in _role_names(text))
-        extra = tuple(dict.fromkeys(name for name in names if name and name not in known))
-        check_limit("max_participants", len(extra), GekError.status)
-        return cls((*required, *extra), (*optional, *asked.labels), asked.synonyms, asked.column)
+        wanted = _wanted(type(asked), tuple(also), tuple(asked.column))
+        n_further = len(wanted.required) - len(asked.columns(Column.REQUIRED))
+        check_limit("max_participants", n_further, GekError.status)
+        return wanted
 
     def read(self, data: bytes, asked: Tabular, is_json: bool = False) -> Table:
         """The table whose header is the first row to name the fields."""
@@ -115,12 +113,18 @@ class Wanted:
             if all(plain(one) in places for one in names):
                 found[name] = [_exact(places[plain(one)], header, one) for one in names]
         taken = {place for lists in found.values() for columns in lists for place in columns}
-        for name in (*self.required, *self.optional):
-            if name not in mapping:
-                names = [plain(name), *self._synonyms(name)]
-                if free := [p for one in names for p in places.get(one, ()) if p not in taken]:
-                    found[name] = [free]
+        for name, names in self._headers.items():
+            if not places.keys().isdisjoint(names) and (
+                free := [p for one in names for p in places.get(one, ()) if p not in taken]
+            ):
+                found[name] = [free]
         return found
+
+    @cached_property
+    def _headers(self) -> dict[str, list[str]]:
+        """The names of each field that `--column` leaves open."""
+        fields = (name for name in (*self.required, *self.optional) if name not in self.mapping)
+        return {name: [plain(name), *self._synonyms(name)] for name in fields}
 
     def _missing(self, found: Container[str]) -> list[str]:
         """A sentence, or a column of its words, stands in for the fields that can be read from it."""
@@ -203,6 +207,15 @@ class Wanted:
             more = " To score with no subject, add an empty column `subject`."
             raise self._complaint(["subject"], table.header, more)
         return places
+
+
+@lru_cache(maxsize=32)
+def _wanted(kind: type[Question], also: tuple[str, ...], mapped: tuple[str, ...]) -> Wanted:
+    required, optional = map(kind.columns, Column)
+    known = {n for name in (*required, *optional) for n in (name, *SYNONYMS.get(name, ()))}
+    names = (plain(name) for text in also for name in _role_names(text))
+    further = dict.fromkeys(name for name in names if name and name not in known)
+    return Wanted((*required, *further), (*optional, *kind.labels), kind.synonyms, mapped)
 
 
 def _unused(table: Table, places: Mapping[str, list[int]]) -> list[int]:

@@ -43,18 +43,21 @@ def read_fields(
     fields: dict[str, list[Any]] = {}
     with placing_errors(table):
         for name in (*wanted.required, *wanted.optional):
+            if name not in places and name != "candidates":
+                fields[name] = [None if name in _STRUCTURED else ""] * len(table)
+                continue
             columns = (table.columns[place] for place in places.get(name, ()))
             # In running text, "none" and "-" are words like any other.
             is_raw = name in LABELS or (name == "word" and "position" in wanted.optional)
             cells = [list(c) if is_raw else _without_placeholders(c, name, notes) for c in columns]
-            if cells and (is_raw or name in _OF_TEXTS):
+            if is_raw or name in _OF_TEXTS:
                 fields[name] = ["\t".join(map(cell_text, row)) for row in zip(*cells, strict=True)]
             elif name == "candidates":
                 fields[name] = _candidates(cells, table)
             elif name in _STRUCTURED:
-                fields[name] = cells[0] if cells else [None] * len(table)
+                fields[name] = cells[0]
             else:
-                fields[name] = _texts(cells[0], name, table) if cells else [""] * len(table)
+                fields[name] = _texts(cells[0], name, table)
     if wide.keys() - {*_OF_TEXTS, *_STRUCTURED} and "sentence" in places.keys() - wide.keys():
         # The sentence is some other condition's, and must not fill this one's empty cell.
         for row in range(len(table)):
@@ -74,7 +77,8 @@ def placing_errors(table: Table) -> Iterator[None]:
 
 
 def _without_placeholders(cells: Sequence[Any], name: str, notes: Notes) -> list[Any]:
-    marks = set(filter(is_placeholder, {cell for cell in cells if type(cell) is str}))
+    texts = cells if set(map(type, cells)) == {str} else [c for c in cells if type(c) is str]
+    marks = set(filter(is_placeholder, set(texts)))
     marks -= {"none"} if name in _OF_TEXTS else set()  # People do end a sentence so.
     cells = list(cells)
     for row, cell in enumerate(cells if marks else ()):

@@ -16,7 +16,7 @@ from gek.model.arrays import Floats, Ints, mixed, ranges
 from gek.model.resampling import N_RESAMPLES
 from gek.model.roles import HEAD, VECTOR_ROLES, Role
 from gek.model.slots import Slots
-from gek.model.vectors import Space, compiled, thematic_fit
+from gek.model.vectors import Space, compiled_cosines, thematic_fit
 from gek.scorers.composition import Composition
 from gek.scorers.paper import PaperScorer
 from gek.scorers.scorer import Scorer
@@ -192,7 +192,7 @@ class Resampling:
             for pos, lexemes in needed.items()
         }
         if sum(len(own.fillers) for own in slots) >= _ENOUGH_TO_COMPILE:
-            compiled()
+            compiled_cosines()
 
         def resample(quantile_of_order: NDArray[np.uint8]) -> list[Floats]:
             drawn = {pos: space.draw(quantile_of_order) for pos, space in spaces.items()}

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
 #: Raise this when the meaning of a cached array changes.
-LAYOUT = 3
+LAYOUT = 4
 _CHECKSUM_BYTES = 8
 _ALIGNMENT = 64
 

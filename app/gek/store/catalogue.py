@@ -236,11 +236,10 @@ def drop(database: Database, doomed: list[Version]) -> None:
             f"""UPDATE gek.names SET default_number = NULL WHERE name = '{STARTER}'
             AND name NOT IN (SELECT name FROM gek.versions)"""
         )
-    clear_caches(database, doomed)
+    clear_caches(database, {version.kb_hash for version in doomed})
 
 
-def clear_caches(database: Database, doomed: list[Version]) -> None:
-    """Removes the caches of dropped versions, unless another has the same content."""
-    still_used = {version.kb_hash for version in list_versions(database)}
-    for kb_hash in {version.kb_hash for version in doomed} - still_used:
+def clear_caches(database: Database, hashes: set[str]) -> None:
+    """Removes these caches, unless a published version has that content."""
+    for kb_hash in hashes - {version.kb_hash for version in list_versions(database)}:
         shutil.rmtree(cache_folder(database, kb_hash), ignore_errors=True)

@@ -1,14 +1,17 @@
 """Filling one version's tables with binary COPY, while the caller derives the next rows."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
 import pyarrow as pa
 import sqlalchemy as sa
-from pgpq import ArrowToPostgresBinaryEncoder
+
+from gek.settings import Settings
+from gek.store.copy_format import COPY_END, COPY_START, copy_rows
+from gek.store.database import Database
 
 _BATCHES_AHEAD = 4
 
@@ -24,12 +27,20 @@ class Writer:
 
     def copy(self, table: sa.Table, batches: Iterable[pa.RecordBatch]) -> None:
         for batch in batches:
-            self._submit(self._copy, table, batch)
+            self._submit(self._copy, table, batch.schema.names, copy_rows(batch))
 
-    def index(self, table: sa.Table) -> None:
-        """Builds the table's indexes, which is quicker once it is full."""
-        for index in table.indexes:
+    def index(self, tables: Iterable[sa.Table]) -> None:
+        """Builds the tables' indexes, which is quicker once they are full."""
+        for index in (index for table in tables for index in table.indexes):
             self._submit(index.create, self._connection)
+
+    def read(self, query: str, parameters: Sequence[Any]) -> list[tuple[Any, ...]]:
+        """From what has been copied so far. Any thread may call it."""
+        return self._thread.submit(self._read, query, parameters).result()
+
+    def _read(self, query: str, parameters: Sequence[Any]) -> list[tuple[Any, ...]]:
+        driver: Any = self._connection.connection.driver_connection
+        return list(driver.execute(query, parameters, binary=True))
 
     def wait(self, leaving: int = 0) -> None:
         while len(self._jobs) > leaving:
@@ -39,13 +50,23 @@ class Writer:
         self.wait(leaving=_BATCHES_AHEAD)
         self._jobs.append(self._thread.submit(job, *arguments))
 
-    def _copy(self, table: sa.Table, batch: pa.RecordBatch) -> None:
-        encoder = ArrowToPostgresBinaryEncoder(batch.schema)
-        target = f"{self._schema}.{table.name} ({', '.join(batch.schema.names)})"
+    def _copy(self, table: sa.Table, columns: list[str], rows: memoryview) -> None:
+        target = f"{self._schema}.{table.name} ({', '.join(columns)})"
         driver: Any = self._connection.connection.driver_connection
         with driver.cursor().copy(f"COPY {target} FROM STDIN (FORMAT BINARY, FREEZE)") as copy:
-            for data in (encoder.write_header(), encoder.write_batch(batch), encoder.finish()):
+            for data in (COPY_START, rows, COPY_END):
                 copy.write(data)
+
+
+class Uncommitted(Database):
+    """The database as a writer's transaction sees it."""
+
+    def __init__(self, settings: Settings, writer: Writer) -> None:
+        super().__init__(settings)
+        self._writer = writer
+
+    def read(self, query: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
+        return self._writer.read(query, parameters)
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from gek.store.cache import Cache
 from gek.store.catalogue import Version
 from gek.store.database import Database
 from gek.store.event_index import StoredEvents
-from gek.store.lexicon import Lexicon, read_lexicon
+from gek.store.lexicon import EVENT_CLASSES, Lexicon, read_lexicon
 from gek.store.spaces import Dense, Spaces
 from gek_loaders.languages import language_of
 from gek_loaders.manifest import DENSE_SPACES
@@ -33,10 +33,10 @@ _OPEN_SLOT_TABLES = 24
 _DERIVED_VALUES = 128
 #: The tables that SemComp and covert events read.
 _USUAL_SLOTS = (
+    (HEAD, XCOMP),
+    (NSUBJ, DOBJ),
     (HEAD, NSUBJ),
     (HEAD, DOBJ),
-    (NSUBJ, DOBJ),
-    (HEAD, XCOMP),
     (NSUBJ, XCOMP),
     (DOBJ, HEAD),
 )
@@ -56,20 +56,21 @@ class KnowledgeBase:
         self.space = lru_cache(self._space)
         self.dense = lru_cache(self._dense)
         self.derived = lru_cache(_DERIVED_VALUES)(lambda make, *more: make(self, *more))
-        self._fillers = lru_cache(3)(self._read_fillers)
+        self._fillers = lru_cache(4)(self._read_fillers)
 
     def warm(self) -> None:
         """Fills the cache, so that the first question is as quick as the rest."""
         self.lexicon.analyses(self.lexicon.lemmas[0])
         if self.version.options["window"]:
             self.window_space.vector(0)
-        for anchor, role in _USUAL_SLOTS if self.version.sizes["events"] else ():
-            self.slots(anchor, role)
-            self.space(role.pos)
         for space in set(DENSE_SPACES).intersection(self.version.spaces):
             self.dense(space)
         if self.version.manifest["trained"]:
             self.network.embedding.sum()
+        for pos in EVENT_CLASSES if self.version.sizes["events"] else ():
+            self.space(pos)
+        for anchor, role in _USUAL_SLOTS if self.version.sizes["events"] else ():
+            self.slots(anchor, role)
         self._fillers.cache_clear()
 
     def require_events(self) -> None:

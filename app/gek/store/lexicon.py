@@ -1,8 +1,9 @@
 """A version's lexemes and forms, for look-up by spelling."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ NO_LEXEME = -1
 CLASS_OF = {pos: word_class.name.lower() for word_class, pos in POS.items()}
 #: Those classes as letters, and the two that take part in events.
 ANY_CLASS, EVENT_CLASSES = "".join(CLASS_OF), "nv"
+_FORMS_PER_PAGE = 64
 _CLASSES = (*CLASS_OF.values(), "name", "pronoun", "auxiliary", "other")
 
 
@@ -33,6 +35,9 @@ class Lexicon:
     #: Lemmas and distinct forms, as lines of UTF-8.
     lemma_text: NDArray[np.uint8]
     form_text: NDArray[np.uint8]
+    #: Forms are read a page at a time: where each page starts in that text, and its first form.
+    page_start: Ints
+    page_text: NDArray[np.uint8]
     #: Where each class of CLASS_OF starts among the lexemes, and where the last ends.
     class_start: Ints
     tokens: Ints
@@ -44,11 +49,16 @@ class Lexicon:
 
     @cached_property
     def lemmas(self) -> list[str]:
-        return self.lemma_text.tobytes().decode().split("\n")[:-1]
+        return _texts(self.lemma_text)
 
     @cached_property
-    def _forms(self) -> list[str]:
-        return self.form_text.tobytes().decode().split("\n")[:-1]
+    def _first_forms(self) -> list[str]:
+        return _texts(self.page_text)
+
+    @cached_property
+    def _page(self) -> Callable[[int], list[str]]:
+        text, start = self.form_text, self.page_start
+        return cache(lambda page: _texts(text[start[page] : start[page + 1]]))
 
     @cached_property
     def _spans(self) -> dict[str, range]:
@@ -86,9 +96,11 @@ class Lexicon:
         return at if at < span.stop and self.lemmas[at] == lemma else NO_LEXEME
 
     def analyses(self, form: str) -> list[Analysis]:
-        at = bisect_left(self._forms, form)
-        if at == len(self._forms) or self._forms[at] != form:
+        page = max(bisect_right(self._first_forms, form) - 1, 0)
+        at = bisect_left(forms := self._page(page), form)
+        if at == len(forms) or forms[at] != form:
             return []
+        at += page * _FORMS_PER_PAGE
         rows = self.analysis_rows[self.form_start[at] : self.form_start[at + 1]].tolist()
         return [Analysis(_CLASSES[word_class], lexeme, n) for word_class, lexeme, n in rows]
 
@@ -97,6 +109,10 @@ class Lexicon:
         analyses = self.analyses(form)
         tokens = sum(one.tokens for one in analyses if one.word_class in classes)
         return tokens / sum(one.tokens for one in analyses) if tokens else 0
+
+
+def _texts(lines: NDArray[np.uint8]) -> list[str]:
+    return lines.tobytes().decode().split("\n")[:-1]
 
 
 def _lines(texts: list[str]) -> NDArray[np.uint8]:
@@ -116,9 +132,13 @@ def read_lexicon(database: Database, schema: str) -> Lexicon:
     )[0]
     forms = np.array(text.split("\n"), object)
     starts = np.flatnonzero(np.append(True, forms[1:] != forms[:-1]))
+    form_text = _lines(forms[starts].tolist())
+    line_starts = np.append(0, np.flatnonzero(form_text == ord("\n")) + 1)
     return Lexicon(
         lemma_text=_lines([row[0] for row in rows]),
-        form_text=_lines(forms[starts].tolist()),
+        form_text=form_text,
+        page_start=np.append(line_starts[:-1:_FORMS_PER_PAGE], len(form_text)),
+        page_text=_lines(forms[starts[::_FORMS_PER_PAGE]].tolist()),
         class_start=np.cumsum([0, *(sum(row[1] == pos for row in rows) for pos in CLASS_OF)]),
         tokens=numbers[:, 0].copy(),
         instances=numbers[:, 1].copy(),

@@ -6,7 +6,7 @@ The reader fills in a sheet's whole rectangle, so one far cell could exhaust the
 import io
 import re
 import zipfile
-from functools import lru_cache
+from operator import itemgetter
 from typing import IO
 from xml.etree import ElementTree
 
@@ -26,14 +26,13 @@ def check_archive(data: bytes) -> dict[str, Ranges] | None:
         if "xl/workbook.xml" not in archive.namelist():
             return _check_ods(archive.open("content.xml"))
         for name in archive.namelist():
-            height = width = 0
-            for letters, row in map(re.Match.groups, _CELL.finditer(archive.read(name))):
-                height, width = max(height, int(row)), max(width, _column_number(letters))
+            cells = _CELL.findall(archive.read(name))
+            width = max(map(_column_number, set(map(itemgetter(0), cells))), default=0)
+            height = max(map(int, map(itemgetter(1), cells)), default=0)
             check_limit("max_cells", height * width)
     return None
 
 
-@lru_cache(1 << 14)
 def _column_number(letters: bytes) -> int:
     return sum((c - 64) * 26**place for place, c in enumerate(letters.upper()[:-9:-1]))
 

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,7 @@ _THOUSANDS = re.compile(r"[1-9]\d?[.,]\d{3}")
 _NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?")
 
 
+@lru_cache(1 << 16)
 def is_placeholder(text: str) -> bool:
     """
     >>> [is_placeholder(text) for text in ("NA", " - ", "#REF!", "nail", "")]

@@ -163,9 +163,11 @@ def _find_header(
 
 
 def filled_rows(rows: Rows) -> Iterator[tuple[int, Sequence[Any]]]:
-    return (
-        (line, row) for line, row in rows if any(cell != "" and str(cell).strip() for cell in row)
-    )
+    for line, row in rows:
+        for cell in row:
+            if str(cell).strip():
+                yield line, row
+                break
 
 
 def cell_text(cell: Any) -> str:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import repeat
+from itertools import chain, repeat
 from typing import Any
 
 from gek.settings import check_limit
@@ -97,8 +97,8 @@ class Table:
 
     @classmethod
     def of(cls, records: Sequence[dict[str, Any]], header: Sequence[str] = ()) -> "Table":
-        names = list(dict.fromkeys([*header, *(key for record in records for key in record)]))
-        return cls(names, [[record.get(name) for record in records] for name in names])
+        names = list(dict.fromkeys(chain(header, *records)))
+        return cls(names, [list(map(dict.get, records, repeat(name))) for name in names])
 
     def records(self) -> list[dict[str, Any]]:
         """The rows by header. A header that repeats gains a number, so that no cell is lost."""

@@ -1,26 +1,17 @@
-"""Workbooks (xlsx, xls and ods): their sheets as rows, and a table as a sheet."""
+"""Workbooks (xlsx, xls and ods): their sheets as rows."""
 
-import datetime
 import io
 import math
 import zipfile
 import zlib
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from itertools import chain
 from typing import Any
 
 from gek.errors import GekError
 from gek.settings import check_limit
 from gek.tables.archives import Ranges, check_archive
-from gek.tables.table import Table
-
-_MAX_ROWS, _MAX_COLUMNS, _MAX_TEXT = 1_048_576, 16_384, 32_767
-_DATE_FORMATS = {
-    datetime.datetime: "yyyy-mm-dd hh:mm:ss",
-    datetime.date: "yyyy-mm-dd",
-    datetime.time: "hh:mm:ss",
-    datetime.timedelta: "[h]:mm:ss",
-}
 
 
 def open_sheets(
@@ -68,7 +59,9 @@ def open_sheets(
         check_limit("max_cells", math.prod(last + 1 for last in sheet.end or ()))
         cells: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
         _unmerge(cells, sheet.merged_cell_ranges if merged is None else merged.get(name, []))
-        return [(number, list(map(value, row))) for number, row in enumerate(cells, 1)]
+        if not {float, CellError}.isdisjoint(map(type, chain.from_iterable(cells))):
+            cells = [list(map(value, row)) for row in cells]
+        return list(enumerate(cells, 1))
 
     return {name: partial(rows, name) for name in names}
 
@@ -81,35 +74,3 @@ def _unmerge(cells: list[list[Any]], ranges: Ranges) -> None:
             width = len(row[left : right + 1])
             check_limit("max_cells", filled := filled + width + 1)
             row[left : right + 1] = cells[top][left : left + 1] * width
-
-
-def write_workbook(table: Table, as_text: Callable[[Any], str]) -> bytes:
-    """Text is typed as text, so a cell never becomes a formula, a link or a number."""
-    import xlsxwriter
-
-    if len(table) >= _MAX_ROWS or len(table.header) > _MAX_COLUMNS:
-        raise GekError("The answer is larger than an Excel sheet can be. Ask for CSV.")
-    output = io.BytesIO()
-    with xlsxwriter.Workbook(output, {"constant_memory": True}) as workbook:
-        sheet, bold = workbook.add_worksheet("gek"), workbook.add_format({"bold": True})
-        dates = {kind: workbook.add_format({"num_format": f}) for kind, f in _DATE_FORMATS.items()}
-        sheet.freeze_panes(1, 0)
-        for place, name in enumerate(table.header):
-            sheet.set_column(place, place, min(max(len(name) + 2, 11), 40))
-            sheet.write_string(0, place, name, bold)
-        for row, cells in enumerate(zip(*table.columns, strict=True), 1):
-            for place, cell in enumerate(cells):
-                kind = type(cell)
-                if kind is float or (kind is int and abs(cell) < 10**15):
-                    sheet.write_number(row, place, cell)
-                elif kind is bool:
-                    sheet.write_boolean(row, place, cell)
-                elif kind in dates:
-                    sheet.write_datetime(row, place, cell, dates[kind])
-                elif text := as_text(cell):
-                    if len(text) > _MAX_TEXT:
-                        raise GekError(
-                            f"A `{table.header[place]}` is too long for Excel. Ask for CSV."
-                        )
-                    sheet.write_string(row, place, text)
-    return output.getvalue()

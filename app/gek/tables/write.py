@@ -9,6 +9,7 @@ from typing import Any
 
 import orjson
 
+from gek.tables.cells import as_text, numerals
 from gek.tables.numbers import typed
 from gek.tables.table import Dialect, Table
 
@@ -33,14 +34,14 @@ def write_table(table: Table, format: str) -> bytes:
     if format == "frame":
         return orjson.dumps(as_frame(table), default=str)
     if format == "xlsx":
-        from gek.tables.workbook import write_workbook
+        from gek.tables.xlsx import write_xlsx
 
         if table.dialect.format in ("csv", "tsv"):  # Text has no types, and Excel needs them.
             n_given = len(table.header) - len(table.added)
             table = replace(
                 table, columns=[*map(typed, table.columns[:n_given]), *table.columns[n_given:]]
             )
-        return write_workbook(table, as_text)
+        return write_xlsx(table)
     return _write_delimited(table, dialect_for(table.dialect, format))
 
 
@@ -74,12 +75,6 @@ def dialect_for(came_in: Dialect, format: str) -> Dialect:
     return replace(came_in, format=format, delimiter=";" if came_in.decimal_comma else ",")
 
 
-def as_text(cell: Any) -> str:
-    if isinstance(cell, dict | list | bool):
-        return orjson.dumps(cell).decode()
-    return "" if cell is None else str(cell)
-
-
 def _guarded(text: str) -> str:
     """A spreadsheet would run some text as a formula; an apostrophe stops that."""
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
@@ -88,9 +83,8 @@ def _guarded(text: str) -> str:
 def _cells(column: Sequence[Any], decimal_comma: bool) -> tuple[Sequence[Any], int]:
     """A column as text, and how many of its cells were guarded."""
     kinds = set(map(type, column)) - {type(None)}
-    if kinds <= {int, float} and len(column):  # orjson prints numbers five times as fast as repr.
-        text = orjson.dumps(column).decode()[1:-1].replace("null", "").replace(",", " ")
-        return (text.replace(".", ",") if decimal_comma else text).split(" "), 0
+    if kinds <= {int, float} and len(column):
+        return numerals(column, "," if decimal_comma else "."), 0
     if kinds != {str}:
         column = [as_text(cell) for cell in column]
     changed = {text: safe for text in set(column) if text and (safe := _guarded(text)) is not text}
