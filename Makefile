@@ -1,6 +1,10 @@
-PYTHON ?= python3
+# Set PYTHON to choose the interpreter. Otherwise uv finds a suitable one, or fetches it.
+SUITABLE := >=3.11,<3.14
+CHECK := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 BIN := .venv/bin
-INSTALL := $(BIN)/uv pip install -q --python $(BIN)/python --compile-bytecode -c constraints.txt
+UV := $(or $(shell command -v uv),.uv/bin/uv)
+LOCKED := -c constraints.txt
+INSTALL := "$(UV)" pip install -q --python $(BIN)/python --compile-bytecode
 # On Linux, the usual torch brings gigabytes of CUDA. uv does not read pip's settings by itself.
 CPU_TORCH := $(if $(PIP_FIND_LINKS),--find-links "$(PIP_FIND_LINKS)",--torch-backend cpu)
 
@@ -40,18 +44,34 @@ starter: .venv/run
 	$(BIN)/gek train --kb starter-build --windows starter-windows
 	$(BIN)/gek export starter-build -o app/gek/starter/starter.gek --yes
 
-lock: $(BIN)/uv
-	$(BIN)/uv pip compile -q --universal --python-version 3.11 --all-extras --no-header --no-annotate \
+lock: | $(filter .uv/%,$(UV))
+	"$(UV)" pip compile -q --universal --python-version 3.11 --all-extras --no-header --no-annotate \
 		pyproject.toml -o constraints.txt
 
-$(BIN)/uv:
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install -q --disable-pip-version-check uv
+# Any Python from 3.8 on can install uv.
+.uv/bin/uv:
+	@python3 -m venv .uv && .uv/bin/python -m pip install -q --disable-pip-version-check uv || \
+		{ echo "gek needs uv, which python3 could not install: see docs.astral.sh/uv" >&2; exit 1; }
 
-.venv/run: pyproject.toml constraints.txt | $(BIN)/uv
-	$(INSTALL) $(CPU_TORCH) -e ".[text]" || $(INSTALL) -e ".[text]"
+# An environment is made anew if its Python is too old, is gone, or is not the one asked for.
+VERSION := -c 'import sys; print(sys.version)'
+IS_RIGHT := $(shell $(BIN)/python $(CHECK) 2>/dev/null \
+	$(if $(PYTHON),&& [ "$$($(BIN)/python $(VERSION))" = "$$("$(PYTHON)" $(VERSION))" ]) && echo yes)
+ifneq ($(IS_RIGHT),yes)
+.PHONY: .venv/bin/python .venv/run
+endif
+.venv/bin/python: | $(filter .uv/%,$(UV))
+	@$(if $(PYTHON),"$(PYTHON)" $(CHECK) || \
+		{ echo "gek needs Python 3.11 or later. Leave out PYTHON= to have one found." >&2; exit 1; })
+	@"$(UV)" venv -q --clear --seed --python "$(or $(PYTHON),$(SUITABLE))" .venv || \
+		{ echo "No Python 3.11 to 3.13 was found or fetched. Install one from python.org." >&2; exit 1; }
+
+# Where the CPU build cannot be reached, take the usual one; before macOS 14, an older one.
+.venv/run: pyproject.toml constraints.txt | .venv/bin/python $(filter .uv/%,$(UV))
+	$(INSTALL) $(LOCKED) $(CPU_TORCH) -e ".[text]" || $(INSTALL) $(LOCKED) -e ".[text]" || \
+		$(INSTALL) -e ".[text]"
 	touch $@
 
 .venv/dev: .venv/run
-	$(INSTALL) -e ".[dev]"
+	$(INSTALL) $(LOCKED) -e ".[dev]" || $(INSTALL) -e ".[dev]"
 	touch $@

@@ -44,15 +44,52 @@ services:
     environment:
       GEK_DATABASE_URL: postgresql://gek@db/gek
       PGPASSFILE: /secrets/pgpass
-      GEK_TOKEN: ${GEK_TOKEN:-}
-      GEK_LMS: ${GEK_LMS:-}
-      HF_HOME: /data/models
+      # These come from your shell, or from a file named .env beside this one.
+      GEK_DEFAULT_KB:
+      GEK_TOKEN:
+      GEK_SPACY_PIPELINE:
+      GEK_LMS:
+      GEK_DEVICE:
+      GEK_MAX_BODY_BYTES:
+      GEK_MAX_ROWS:
+      GEK_MAX_CELLS:
+      GEK_MAX_ANSWER_BYTES:
+      GEK_MAX_XLSX_BYTES:
+      GEK_MAX_JSON_DEPTH:
+      GEK_MAX_WORD_LENGTH:
+      GEK_MAX_CANDIDATES:
+      GEK_MAX_READINGS:
+      GEK_MAX_PARTICIPANTS:
+      GEK_MAX_SENTENCE_WORDS:
+      GEK_MAX_PARSED_WORDS:
+      GEK_MAX_LM_TOKENS:
+      GEK_MAX_STEPS:
+      GEK_MAX_ASSIGNMENTS:
+      GEK_MAX_TOP:
+      GEK_MAX_PAIRS:
+      GEK_MAX_SEARCHED:
+      GEK_MAX_CONDITIONS:
+      GEK_MAX_ROLES:
+      GEK_MAX_EXPLAINED:
+      GEK_MAX_RESAMPLED:
+      GEK_MAX_K:
+      GEK_MAX_LIMIT:
+      GEK_MAX_OFFSET:
+      GEK_MAX_EXAMPLES:
+      GEK_MAX_STATEMENT_SECONDS:
+      GEK_MAX_CUES:
+      HF_TOKEN:
     ports:
       - ${GEK_PORT:-8000}:8000
     volumes:
       - data:/data
       - secrets:/secrets:ro
-      - ${GEK_CORPORA:-./corpora}:/corpora:ro
+      - type: bind
+        source: ${GEK_CORPORA:-./corpora}
+        target: /corpora
+        read_only: true
+        bind:
+          create_host_path: false  # Docker would make it as root's.
     depends_on:
       db:
         condition: service_healthy

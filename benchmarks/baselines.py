@@ -2,7 +2,7 @@
 
 from collections import Counter
 from copy import copy
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
 import conllu
@@ -70,9 +70,12 @@ class SciPyScorer:
             return np.nan
         return float(prototype[self.vectors.indices[cells]] @ self.vectors.data[cells] / length)
 
-    def semcomp(self, subject: str, verb: str, obj: str) -> float:
-        s, v, o = (self.number[word] for word in (f"{subject}-n", f"{verb}-v", f"{obj}-n"))
-        theta = self.fit(0, v, s) * self.fit(1, v, o) * self.fit(2, s, o)
+    def numbers(self, triple: dict[str, str]) -> tuple[int, ...]:
+        return tuple(
+            self.number[f"{w}-{pos}"] for w, pos in zip(triple.values(), "nvn", strict=True)
+        )
+
+    def semcomp(self, s: int, v: int, o: int, theta: float) -> float:
         head, nsubj, dobj = (0, v), (1, s), (2, o)
         sigma = sum(
             self.counts.get(event, 0) / max(self.frequency[cue], 1)
@@ -82,8 +85,11 @@ class SciPyScorer:
         return 1 / (theta + sigma) if theta + sigma else np.nan
 
     def scores(self, triples: list[dict[str, str]], keeps_prototypes: bool = False) -> list[float]:
-        """Kept prototypes last for the batch, and take 200 KB each."""
-        scorer = copy(self)
+        """To keep prototypes at no cost in memory, the fits go in the order of their anchors."""
+        scorer, rows, theta = copy(self), list(map(self.numbers, triples)), [1.0] * len(triples)
         if keeps_prototypes:
-            scorer.prototype = cache(scorer.prototype)
-        return [scorer.semcomp(*triple.values()) for triple in triples]
+            scorer.prototype = lru_cache(1)(scorer.prototype)
+        for pair, (anchor, word) in enumerate(((1, 0), (1, 2), (0, 2))):
+            for i, row in sorted(enumerate(rows), key=lambda one: one[1][anchor]):
+                theta[i] *= scorer.fit(pair, row[anchor], row[word])
+        return [self.semcomp(*row, one) for row, one in zip(rows, theta, strict=True)]

@@ -1,5 +1,6 @@
 """Training, the adaptive model, imported vectors and neighbours."""
 
+import gzip
 import math
 import random
 import struct
@@ -221,6 +222,10 @@ FILES = {
     ).encode(),
     "word2vec.bin": b"5 2\n"
     + b"".join(f"{w} ".encode() + struct.pack("<2f", *v) for w, v in VECTORS.items()),
+    "original.bin.gz": gzip.compress(
+        b"5 2\n"
+        + b"".join(f"{w} ".encode() + struct.pack("<2f", *v) + b"\n" for w, v in VECTORS.items())
+    ),
 }
 
 
@@ -239,6 +244,10 @@ def test_every_vector_format_gives_the_same_version(client, database, trained, t
     found = client.get("/neighbours?kb=pretrained&word=fooda&space=imported").json()["neighbours"]
     assert [one["lemma"] for one in found] == ["foodb", "texta"]
     assert fit(client, "fooda", "bake", kb="pretrained")["vectors"] == "glove.txt"
+    for data in (FILES["word2vec.bin"][:-3], LINES.encode(), b"5 2\n" + LINES.encode(), b""):
+        (tmp_path / "bad.bin").write_bytes(data)
+        with pytest.raises(CorpusError, match=r"bad\.bin"):
+            import_vectors(Job(database, "pretrained"), tmp_path / "bad.bin")
     for data in (b"5 2\nfooda 1 2\n", b"fooda 1 2\nfoodb 1\nread x y\n", b"zzz 1 2\n", b""):
         (tmp_path / "bad.txt").write_bytes(data)
         with pytest.raises(CorpusError, match=r"bad\.txt"):

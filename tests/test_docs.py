@@ -33,6 +33,12 @@ def test_every_setting_is_documented_with_its_default():
         assert f"| `GEK_{name.upper()}` |{default}" in text
 
 
+def test_compose_passes_on_every_setting_and_mounts_a_folder_that_exists():
+    text = (ROOT / "docker-compose.yml").read_text() + (ROOT / "Dockerfile").read_text()
+    assert all(re.search(rf"GEK_{name.upper()}[:=]", text) for name in Settings.model_fields)
+    assert "./corpora" in text and (ROOT / "corpora").is_dir()
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):

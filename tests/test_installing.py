@@ -1,5 +1,7 @@
 """gek installed outside its checkout."""
 
+import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -16,6 +18,48 @@ from tests.service import serving
 
 pytestmark = pytest.mark.system
 UV = Path(sys.executable).with_name("uv")
+
+
+@pytest.mark.parametrize(
+    ("platform", "pythons"),
+    [
+        ("aarch64-apple-darwin", "3.11 3.12 3.13 3.14"),
+        ("x86_64-apple-darwin", "3.11 3.13"),
+        ("aarch64-manylinux_2_28", "3.11 3.12 3.14"),  # Docker on a Mac.
+        ("x86_64-manylinux_2_28", "3.11 3.12 3.14"),
+    ],
+)
+def test_no_platform_needs_a_compiler(platform, pythons):
+    """odfpy has no wheel, but is plain Python."""
+    for python in pythons.split():
+        done = subprocess.run(
+            f"{UV} pip compile pyproject.toml -c constraints.txt --all-extras --only-binary :all: "
+            f"--no-binary odfpy --python-platform {platform} --python-version {python}".split(),
+            cwd=ROOT,
+            env=os.environ | {"MACOSX_DEPLOYMENT_TARGET": "14.0"},
+            capture_output=True,
+            text=True,
+        )
+        assert done.returncode == 0 and "\nnumba==" in done.stdout, done.stderr
+
+
+def test_make_replaces_an_environment_whose_python_is_too_old(tmp_path):
+    shutil.copy(ROOT / "Makefile", tmp_path)
+    (python := tmp_path / ".venv/bin/python").parent.mkdir(parents=True)
+    python.write_text("#!/bin/sh\nexit 1\n")
+    python.chmod(0o755)
+    (tmp_path / ".venv/pyvenv.cfg").write_text("version = 3.9.6\n")
+
+    def make(*arguments):
+        command = ["make", ".venv/bin/python", f"UV={UV}", *arguments]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+    refusal = make("PYTHON=false")
+    assert refusal.returncode and refusal.stderr.startswith("gek needs Python 3.11 or later.")
+    assert make(f"PYTHON={sys.executable}").returncode == 0
+    assert subprocess.check_output([python, "-V"], text=True).split()[1] == sys.version.split()[0]
+    (own := tmp_path / ".venv/own").touch()
+    assert make().returncode == 0 and own.exists()
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])

@@ -8,6 +8,7 @@ import shutil
 import signal
 import stat
 import subprocess
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from gek.errors import UnavailableError
 from gek.settings import Settings
 from gek.store.database import Database
 from gek.store.library import Library
+from gek.store.server import PrivateServer
 from gek_loaders.manifest import FORMAT_VERSION
 from tests.conftest import new_data_dir, run
 from tests.corpus import SMALL
@@ -168,3 +170,12 @@ def test_what_each_format_stored_still_opens(database, fresh_url, tmp_path, numb
         expected["kb_hash"]
         in run("import", tmp_path / "again.gek", "--kb", "again", env=env).stdout
     )
+
+
+@pytest.mark.parametrize("size", [88, 89, 90, 91])
+def test_the_sockets_path_fits_a_mac(size):
+    with tempfile.TemporaryDirectory(dir="/tmp") as parent:
+        (data := Path(parent, "x" * (size - len(f"{parent}//socket")))).mkdir()
+        socket = PrivateServer(data)._new_socket_folder()
+        socket.rmdir()
+    assert len(bytes(socket / ".s.PGSQL.5432")) < 104 and (socket.parent == data) == (size < 90)

@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -144,17 +145,22 @@ class CorpusFile:
 
     def lines(self) -> Iterator[str]:
         """The file from its start, as text."""
-        data = self._pending
-        while data:
-            more = self._read(max(SAMPLE_BYTES, len(data)))
-            *whole, data = data.splitlines(keepends=True) + [b""] * (not more)
+        data = b""
+        for block in chain(self.blocks(), [b""]):
+            *whole, data = (data + block).splitlines(keepends=True) + [b""] * (not block)
             for line in whole:
                 try:
                     yield line.decode()
                 except UnicodeDecodeError:
                     raise CorpusError(f"{self.name}, line {self._line}: {NOT_UTF8}") from None
                 self._line += 1
-            data += more
+
+    def blocks(self) -> Iterator[bytes]:
+        """The file from its start, in pieces that may end anywhere."""
+        block = self._pending
+        while block:
+            yield block
+            block = self._read(MAX_SENTENCE_BYTES)
 
     def _read(self, size: int) -> bytes:
         try:

@@ -87,7 +87,7 @@ def import_vectors(job: Job, path: Path, encoding: str = "utf-8") -> Version:
         job.progress.stage("Reading vectors")
         lexicon = kb.lexicon
         words = [(lemma, lexicon.pos(i)) for i, lemma in enumerate(lexicon.lemmas)]
-        vectors = read_vectors(path, words, kb.language.code, encoding, folder)
+        vectors = read_vectors(path, words, kb.language.code, encoding)
         with path.open("rb") as file:
             checksum = hashlib.file_digest(file, "sha256").hexdigest()
         is_known = vectors.any(axis=1)

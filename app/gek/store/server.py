@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 log = logging.getLogger("gek")
 
 USER, DATABASE, PORT = "gek", "postgres", 5432
-_MAX_SOCKET_FOLDER_BYTES = 90
+#: On a Mac, a socket's whole path may have 103 bytes.
+_MAX_SOCKET_FOLDER_BYTES = 103 - len(f"/.s.PGSQL.{PORT}")
 #: Neither `useradd` nor systemd hands these out.
 _UNASSIGNED_IDS = range(60_900, 61_100)
 _CONFIGURATION = f"""
