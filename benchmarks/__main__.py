@@ -21,10 +21,13 @@ USUAL = {
     "frames": "queries:frames",
     "features": "features:every_feature",
     "text": "features:text",
+    "german": "features:german",
     "page": "features:page",
 }
 PARTS = USUAL | {
     "intervals": "intervals:calibration",
+    "norms": "norms:agreement",
+    "train": "loading:training",
     "lemmas": "lemmas:lemmas",
     "sharpness": "sharpness:sharpness",
     "stimuli": "stimuli:stimuli",

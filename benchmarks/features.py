@@ -21,7 +21,7 @@ from benchmarks.harness import (
     serving,
     timed,
 )
-from benchmarks.loading import text_of
+from benchmarks.loading import text_of, window_corpus
 from benchmarks.queries import Words
 from gek.stimuli.pipelines import best_pipeline, fast_pipeline, provide
 from gek.tables.table import Table
@@ -48,9 +48,7 @@ def _both_ways(
     )
     path.write_bytes(write_table(Table.of(rows[:1]), "csv"))
     small = median_seconds(GEK, route, path, *flags, runs=3)
-    label = f"`{route}`" + (
-        ", adaptive" if "model" in options else ", sentences" if "sentence" in rows[0] else ""
-    )
+    label = f"`{route}?{query}`" + ", sentences" * ("sentence" in rows[0])
     report(
         f"{label}: 1 row; {len(rows):,} rows",
         f"HTTP {duration(one)}; {duration(http)}",
@@ -59,8 +57,7 @@ def _both_ways(
 
 
 def every_feature(folder: Path) -> None:
-    if "\nwindow@" not in gek("kb", "list").output:
-        gek("load", SHARED / "corpora/en", "--kb", "window", "--window", 5)
+    window_corpus()
     norms = SHARED / "norms/Ratings_Warriner_et_al.csv"
     report(
         "`gek norms load`, 14,000 words",
@@ -73,6 +70,11 @@ def every_feature(folder: Path) -> None:
         _both_ways(client, folder, "thematic-fit", fits)
         _both_ways(client, folder, "semcomp", triples, model="adaptive")
         _both_ways(client, folder, "covert-event", triples)
+        for route in ("semcomp", "covert-event"):
+            (path := folder / "200.csv").write_bytes(write_table(Table.of(triples[:200]), "csv"))
+            report(
+                f"`{route} --interval`, 200 rows", duration(gek(route, path, "--interval").seconds)
+            )
         _both_ways(
             client,
             folder,
@@ -173,6 +175,20 @@ def text(folder: Path) -> None:
         )
         _both_ways(client, folder, "comprehend", rows)
         _both_ways(client, folder, "semcomp", rows)
+
+
+def german(folder: Path) -> None:
+    """On a corpus of 6M tokens, which is not trained."""
+    if "\nde@" not in gek("kb", "list").output:
+        gek("load", SHARED / "corpora/de", "--kb", "de")
+    blocks = text_of(SHARED / "corpora/de/de-klexikon-00.conllu.zst").decode().split("\n\n", 200)
+    sentences = (" ".join(line.split("\t")[1] for line in b.split("\n")) for b in blocks[:200])
+    with serving("de") as (client, _):
+        triples = Words(client, 5).triples(10_000)
+        _both_ways(client, folder, "semcomp", triples, kb="de")
+        _both_ways(client, folder, "covert-event", triples, kb="de")
+        rows = [{"sentence": sentence} for sentence in sentences]
+        _both_ways(client, folder, "predictors", rows, kb="de", model="paper")
 
 
 def page(folder: Path) -> None:

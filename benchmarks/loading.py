@@ -36,6 +36,17 @@ def unpacked_corpus(folder: Path) -> Path:
     return corpus
 
 
+def window_corpus() -> str:
+    if "\nwindow@" not in gek("kb", "list").output:
+        gek("load", SHARED / "corpora/en", "--kb", "window", "--window", 5)
+    return "window"
+
+
+def training(folder: Path) -> None:
+    run = gek("train", "--kb", window_corpus())
+    report("`gek train`, 46M tokens with windows", f"{duration(run.seconds)}, {run.peak_gb:.1f} GB")
+
+
 def whole_load(folder: Path) -> None:
     corpus, n_tokens = unpacked_corpus(folder), [0]
     sample = [corpus / "en-everyday-00.conllu", corpus / "en-openstax-00.conllu"]

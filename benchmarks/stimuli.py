@@ -61,8 +61,25 @@ def lists(folder):
         coverage(name, scored(folder, name))
 
 
+def readings(folder):
+    paths = pd.read_csv(STIMULI / "sap_garden_path.tsv", sep="\t").query("ambiguity == 'ambiguous'")
+    paths.assign(target=paths.disambPositionAmb).to_csv(path := folder / "paths.csv", index=False)
+    report(
+        "garden paths, at the disambiguating verb", gek("predictors", path).output.splitlines()[-1]
+    )
+    kauf = pd.read_csv(SHARED / "eval/kauf2023_dtfit.tsv", sep="\t")
+    kauf[["sentence"]].to_csv(path := folder / "kauf.csv", index=False)
+    gek("semcomp", path, "-o", output := folder / "kauf-read.csv")
+    wanted = "head=" + kauf.verb + " nsubj=" + kauf.subject + " dobj=" + kauf.object
+    report(
+        "Kauf, read as its columns",
+        f"{sum(pd.read_csv(output).event_read == wanted)} of {len(kauf)}",
+    )
+
+
 def stimuli(folder):
     (first := folder / "first.txt").write_text("The chef cut the *onion*.\n")
     gek("predictors", first)  # Publishes the starter and fetches the parser.
     report("one sentence", duration(gek("predictors", first).seconds))
     lists(folder)
+    readings(folder)

@@ -62,35 +62,23 @@ def test_make_replaces_an_environment_whose_python_is_too_old(tmp_path):
     assert make().returncode == 0 and own.exists()
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_the_tutorial_runs_beside_a_users_own_app_py(
-    source, tmp_path, fresh_url, monkeypatch, page
-):
-    monkeypatch.chdir(tmp_path)
-    for name in ("app", "loaders", "migrations"):
-        (tmp_path / f"{name}.py").write_text("raise SystemExit('mine')")
-    monkeypatch.setenv("GEK_DATABASE_URL", fresh_url)
-    package = f"git+file://{ROOT}"
-    if source == "wheel":
-        subprocess.run([UV, "build", "-q", "--wheel", "-o", tmp_path, ROOT], check=True)
-        (package,) = tmp_path.glob("*.whl")
-    subprocess.run([UV, "venv", "-q", "--python", sys.executable, "env"], check=True)
-    subprocess.run(
-        [UV, "pip", "install", "-q", "--python", "env", "-c", ROOT / "constraints.txt", package],
-        check=True,
-    )
-    gek = tmp_path / "env" / "bin" / "gek"
+def install(*arguments):
+    """torch is the CPU build that `make` would take."""
+    links = os.environ.get("PIP_FIND_LINKS")
+    command = [UV, "pip", "install", "-q", "--python", "env", "-c", ROOT / "constraints.txt"]
+    cpu = ["--find-links", links] if links else ["--torch-backend", "cpu"]
+    subprocess.run([*command, "--compile-bytecode", *cpu, *arguments], check=True)
+
+
+def answers_without_the_text_extra(gek, page):
     subprocess.run(
         [gek, "load", "-", "--kb", "a", "--min-word-count", "1"], input=SMALL.encode(), check=True
     )
-    run_examples("docs/tutorial.md", tmp_path, gek.parent)
     with serving(program=gek) as (url, _):
         item = {"subject": "author", "verb": "began", "object": "book"}
         for kb in ("a", "starter"):
-            assert (
-                httpx.post(f"{url}/covert-event?kb={kb}", json=item).json()["covert_event"]
-                == "write"
-            )
+            answer = httpx.post(f"{url}/covert-event?kb={kb}", json=item).json()
+            assert answer["covert_event"] == "write"
         page.goto(f"{url}/?kb=starter")
         page.get_by_label("Type a sentence").fill("subject,verb,object\nchef,cooked,meal")
         expect(page.get_by_role("heading", name="1 of 1 rows scored")).to_be_visible()
@@ -100,3 +88,21 @@ def test_the_tutorial_runs_beside_a_users_own_app_py(
         expect(page.get_by_role("img", name="SemComp")).to_be_visible()
         page.goto(f"{url}/docs")
         expect(page.get_by_text("/predictors")).to_be_visible()
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_the_tutorial_runs_beside_a_users_own_app_py(
+    source, tmp_path, fresh_url, monkeypatch, page
+):
+    monkeypatch.chdir(tmp_path)
+    for name in ("app", "loaders", "migrations"):
+        (tmp_path / f"{name}.py").write_text("raise SystemExit('mine')")
+    monkeypatch.setenv("GEK_DATABASE_URL", fresh_url)
+    address, gek = f"git+file://{ROOT}", tmp_path / "env" / "bin" / "gek"
+    subprocess.run([UV, "venv", "-q", "--python", sys.executable, "env"], check=True)
+    if source == "wheel":
+        subprocess.run([UV, "build", "-q", "--wheel", "-o", tmp_path, ROOT], check=True)
+        install(f"gek @ {(address := next(tmp_path.glob('*.whl')).as_uri())}")
+        answers_without_the_text_extra(gek, page)
+    install(f"gek[text] @ {address}")
+    run_examples("docs/tutorial.md", tmp_path, gek.parent)

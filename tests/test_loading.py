@@ -155,11 +155,12 @@ def test_an_interrupted_load_publishes_nothing_and_resumes(
             if reached == name:
                 raise KeyboardInterrupt
 
-    asked = Load(paths=path, kb="stopped")
+    asked, cache = Load(paths=path, kb="stopped"), database.settings.data_dir / "cache"
+    caches = set(cache.iterdir())
     for name in ("Adding up", "Counting events", "Indexing"):  # noqa: B007
         with pytest.raises(KeyboardInterrupt):
             loading.load(Job(database, "stopped", progress=Interrupted()), asked)
-        assert library.open("stopped").version == first
+        assert library.open("stopped").version == first and set(cache.iterdir()) == caches
     schemas = database.read("SELECT nspname FROM pg_namespace WHERE nspname LIKE 'gek_v%%'")
     assert len(schemas) == len(catalogue.list_versions(database))
     Job(database, "stopped").import_file(exported)  # Other work on the name leaves the parts.

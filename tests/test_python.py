@@ -15,7 +15,8 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import gek
-from gek.requests.questions import LOOKUPS, QUESTIONS
+from gek.requests.lookups import LOOKUPS
+from gek.requests.questions import QUESTIONS
 from tests.corpus import SMALL
 from tests.service import serving
 from tests.test_norms import tagged  # noqa: F401

@@ -6,6 +6,7 @@ import lzma
 import unicodedata
 from contextlib import suppress
 
+import numpy as np
 import pyarrow as pa
 import pytest
 from hypothesis import given
@@ -14,6 +15,7 @@ from hypothesis import strategies as st
 from gek_loaders.errors import CorpusError
 from gek_loaders.files import Chunk, find_files, open_corpus
 from gek_loaders.formats import CONLLU
+from gek_loaders.lines import Lines
 from gek_loaders.tokens import read_tokens
 from tests.corpus import clause, conllu, count, instances
 from tests.test_constructions import ENGLISH, GERMAN, conll2009, conllx, wacky
@@ -211,3 +213,15 @@ def test_folders_give_each_corpus_file_once(tmp_path):
     files, passed_over = find_files([tmp_path, tmp_path / "a.conllu"])
     assert [file.name for file in files] == ["a.conllu", "b.CONLLU.gz"]
     assert [file.name for file in passed_over] == ["README.md"]
+
+
+@given(st.lists(st.lists(st.text("ab0123é", max_size=19), min_size=3, max_size=3), min_size=1))
+def test_fields_and_their_numbers_are_those_that_python_finds(rows):
+    rows += [[f"{'x' * (n % 17)}{n}", "7", ""] for n in range(300)] + rows
+    lines, at = Lines("\n".join(map("\t".join, rows)).encode()), np.arange(len(rows))
+    for first, last in ((0, 0), (0, 2), (2, 2)):
+        texts = ["\t".join(row[first : last + 1]).encode() for row in rows]
+        found = lines.dictionary(at, first, last)
+        assert found.to_pylist() == texts and len(found.dictionary) == len(set(texts))
+    numbers = [int(text) if text.isdigit() and len(text) < 7 else -1 for text, _, _ in rows]
+    assert lines.numbers(at, 0).tolist() == numbers

@@ -67,6 +67,14 @@ def test_crossed_patients_are_typical_of_one_agent_each(starter):
         assert patients[0] == patients[3] != patients[1] == patients[2]
 
 
+def test_a_rows_coercion_item_is_the_same_in_any_table(starter):
+    rows = [{"object": noun} for noun in ("book", "song", "house")]
+    together = gek.suggest(rows, design="coercion")
+    apart = [one for row in rows for one in gek.suggest([row], design="coercion")]
+    assert [one["sentence"] for one in together] == [one["sentence"] for one in apart]
+    assert all(one["sentence"] for one in together)
+
+
 def test_coercion_items_differ_in_their_verb_alone(starter):
     made = gek.suggest([{"object": "book"}, {"verb": "paint"}], items=2, design="coercion")
     assert [row["condition"] for row in made] == ["metonymic", "typical", "less_typical"] * 2

@@ -14,6 +14,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from odf.opendocument import OpenDocumentSpreadsheet
 
+from gek.tables.read import read_table
+from gek.tables.table import Dialect, Table
+from gek.tables.write import write_table
 from gek_loaders.manifest import GEK_VERSION
 from tests.conftest import run
 
@@ -297,3 +300,45 @@ def test_an_answer_that_would_repeat_too_much_is_refused(post, limit):
     table = f"subject,verb,object,text\nauthor,began,book,{'y' * 2000}\n"
     assert "GEK_MAX_ANSWER_BYTES" in post(table, "/covert-event", 413, k=1000).json()["detail"]
     assert post(table, "/covert-event", k=1000, format="json").json()[0]["covert_event"] == "write"
+
+
+CELLS = [
+    *(
+        0.1 + 0.2,
+        -1e-300,
+        7,
+        0,
+        True,
+        False,
+        "=1+1",
+        "007",
+        " a ",
+        "<b> & é",
+        "a\nb",
+        "\x01_x0041_",
+    ),
+    *(datetime.date(2020, 1, 2), datetime.datetime(2020, 1, 2, 3, 4, 5), datetime.date(1900, 1, 5)),
+    *(datetime.time(1, 2, 3), datetime.timedelta(hours=30)),
+]
+
+
+def test_a_workbook_keeps_each_cell_in_a_mixed_column_and_in_its_own():
+    columns = [[*CELLS, None, 10**16], *([cell, None] + [cell] * len(CELLS) for cell in CELLS)]
+    data = write_table(
+        Table([f"c{n}" for n in range(len(columns))], columns, Dialect("xlsx")), "xlsx"
+    )
+    read = read_table(data, lambda row: (True, 0)).columns
+    assert list(read[0]) == [*CELLS, "", str(10**16)]
+    assert [(column[0], column[1], column[-1]) for column in read[1:]] == [
+        (c, "", c) for c in CELLS
+    ]
+    sheet = openpyxl.load_workbook(io.BytesIO(data), read_only=True).active
+    assert (sheet.max_row, sheet.max_column) == (len(CELLS) + 3, len(columns))
+    assert not any(cell.data_type == "f" for row in sheet for cell in row)
+
+
+def test_a_long_workbook_keeps_its_rows_in_order():
+    table = Table(list("abcdefgh"), [range(40_000)] * 7 + [["x"] * 40_000], Dialect("xlsx"))
+    table.columns = list(map(list, table.columns))
+    read = read_table(write_table(table, "xlsx"), lambda row: (True, 0))
+    assert list(map(list, read.columns)) == table.columns

@@ -119,3 +119,12 @@ def test_a_german_form_that_the_lemmatiser_missed_finds_its_infinitive(load, cli
     ]
     answers = client.post("/thematic-fit?kb=separable", json=items).json()
     assert [answer["verb_lemma"] for answer in answers] == ["abschließen"] * 4
+
+
+def test_every_form_of_the_starter_is_found_whatever_page_it_is_on(library, starter):
+    kb = library.open("starter")
+    query = f"SELECT form, sum(count) FROM {kb.schema}.forms WHERE form < 'ac' OR form > 'zw' GROUP BY 1"
+    rows = kb.database.read(query)
+    assert len(rows) > 1000
+    assert all(sum(one.tokens for one in kb.lexicon.analyses(form)) == n for form, n in rows)
+    assert kb.lexicon.analyses("\U0010ffff") == kb.lexicon.analyses("aardvarkx") == []

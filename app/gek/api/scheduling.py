@@ -15,16 +15,9 @@ from fastapi import FastAPI, Request, Response
 
 from gek.api import jobs
 from gek.errors import GekError, LimitError
+from gek.requests.lookups import Events
 from gek.requests.parameters import DEFAULT_K, Lookup, Parameters, Scoring, WithInterval, WithLm
-from gek.requests.questions import (
-    Comprehend,
-    CovertEvent,
-    Evaluate,
-    Events,
-    Predictors,
-    Shift,
-    Suggest,
-)
+from gek.requests.questions import Comprehend, CovertEvent, Evaluate, Predictors, Shift, Suggest
 from gek.settings import settings
 from gek.store.database import Database
 from gek.store.library import Library

@@ -13,8 +13,9 @@ from gek.errors import GekError
 from gek.lm.sources import offered
 from gek.model import vectors
 from gek.requests import run
+from gek.requests.lookups import LOOKUPS, Cite
 from gek.requests.parameters import OfKnowledgeBase
-from gek.requests.questions import LOOKUPS, QUESTIONS, Cite, Comprehend, CovertEvent, Evaluate
+from gek.requests.questions import QUESTIONS, Comprehend, CovertEvent, Evaluate
 from gek.settings import settings
 from gek.store import catalogue, norms
 from gek.store.database import Database

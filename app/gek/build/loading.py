@@ -67,7 +67,7 @@ def load(job: Job, asked: Load, chunk_bytes: int = CHUNK_BYTES) -> Version:
             progress.note(
                 f"Passed over {len(passed_over):,} files not named as corpora are: {names}"
             )
-        if base and (base.manifest["trained"] or base.manifest["imported"]):
+        if base and (base.is_trained or base.manifest["imported"]):
             progress.note(f"The dense vectors of {base} are not carried over: they fit its counts.")
         progress.stage("Adding up")
         earlier = job.unpack(base, folder / "base") if base else None

@@ -9,8 +9,8 @@ import typer
 from gek.cli import terminal
 from gek.cli.options import add_command
 from gek.requests.corpora import NewVersion
+from gek.requests.lookups import Cite
 from gek.requests.parameters import DEFAULT_K, ModelName
-from gek.requests.questions import Cite
 
 if TYPE_CHECKING:
     from gek.store.catalogue import Version

@@ -10,8 +10,9 @@ import typer
 from gek.cli import terminal
 from gek.cli.options import add_command
 from gek.errors import GekError
+from gek.requests.lookups import LOOKUPS
 from gek.requests.parameters import Column, FormatName, Lookup, OfKnowledgeBase, Question
-from gek.requests.questions import LOOKUPS, QUESTIONS, Shift, Suggest
+from gek.requests.questions import QUESTIONS, Shift, Suggest
 from gek.tables.files import check_output, naming, read_file
 
 if TYPE_CHECKING:

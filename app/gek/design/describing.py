@@ -63,10 +63,10 @@ class Describer:
     def sentences(self, request: Request, item: Item) -> list[Record]:
         is_coercion, events = self.asked.design == "coercion", item.events
         if is_coercion and len(verbs := self.vocabulary.verbs(self.vocabulary.seeds.metonymic)):
-            events = [
-                ("metonymic", events[0][1] | {HEAD: verbs.item(self._n_coerced % len(verbs))}),
-                *events,
-            ]
+            # In a set the verbs take turns. Otherwise a row must not depend on those before it.
+            is_set = self.asked.items or self.asked.unique
+            turn = self._n_coerced if is_set else events[0][1][DOBJ]
+            events = [("metonymic", events[0][1] | {HEAD: verbs.item(turn % len(verbs))}), *events]
             self._n_coerced += 1
         varied = HEAD if is_coercion else request.role
         return [

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ParamSpec, Protocol, TypeVar, cast, overl
 from gek.errors import GekError, worded
 from gek.interface import frames
 from gek.interface.services import Local, Remote, Service
-from gek.requests import questions
+from gek.requests import lookups, questions
 from gek.requests.corpora import Load
 from gek.requests.parameters import OfKnowledgeBase, Parameters, Tabular
 from gek.tables.files import naming, write_folder
@@ -109,13 +109,13 @@ class Client:
         self.polarity = self._question(questions.Polarity)
         self.shift = self._question(questions.Shift)
         self.evaluate = self._question(questions.Evaluate)
-        self.events = _function(questions.Events, self._look_up, "dict")
-        self.examples = _function(questions.Examples, self._look_up, "dict")
-        self.compare = _function(questions.Compare, self._look_up, "dict")
-        self.fillers = _function(questions.Fillers, self._look_up, "dict")
-        self.neighbours = _function(questions.Neighbours, self._look_up, "dict")
-        self.lexemes = _function(questions.Lexemes, self._look_up, "dict")
-        self.cite = _function(questions.Cite, self._cite, "str")
+        self.events = _function(lookups.Events, self._look_up, "dict")
+        self.examples = _function(lookups.Examples, self._look_up, "dict")
+        self.compare = _function(lookups.Compare, self._look_up, "dict")
+        self.fillers = _function(lookups.Fillers, self._look_up, "dict")
+        self.neighbours = _function(lookups.Neighbours, self._look_up, "dict")
+        self.lexemes = _function(lookups.Lexemes, self._look_up, "dict")
+        self.cite = _function(lookups.Cite, self._cite, "str")
 
     def _question(self, declaration: Callable[Keywords, Tabular]) -> TableFunction[Keywords]:
         function = _function(declaration, self._ask, "DataFrame | list[dict] | dict")
@@ -147,7 +147,7 @@ class Client:
     def _look_up(self, asked: OfKnowledgeBase) -> Record:
         return self._service.ask(asked, b"", "json")
 
-    def _cite(self, asked: questions.Cite) -> str:
+    def _cite(self, asked: lookups.Cite) -> str:
         return str(self._look_up(asked)["citation"])
 
 

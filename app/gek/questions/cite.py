@@ -7,7 +7,7 @@ from importlib.metadata import version as installed
 
 from gek.affect.rating import cited_norms, read_norms
 from gek.lm.sources import locate
-from gek.requests.questions import Cite
+from gek.requests.lookups import Cite
 from gek.scorers.models import MODELS
 from gek.stimuli.pipelines import best_pipeline
 from gek.store.catalogue import Version

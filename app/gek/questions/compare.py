@@ -10,7 +10,7 @@ from gek.model import contrast
 from gek.model.arrays import ranked
 from gek.model.roles import HEAD, NAMED_SLOTS, Role, slot_roles
 from gek.requests.answers import word_status
-from gek.requests.questions import Compare
+from gek.requests.lookups import Compare
 from gek.stimuli.words import Word, WordReader
 from gek.store.knowledge import KnowledgeBase
 

@@ -8,7 +8,7 @@ import numpy as np
 from gek.model.arrays import Ints
 from gek.model.roles import Role, parse_role
 from gek.requests.answers import word_status
-from gek.requests.questions import Events
+from gek.requests.lookups import Events
 from gek.scorers.activation import event_numbers, most_active
 from gek.stimuli.roles import role_and_word
 from gek.stimuli.words import WordReader

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from gek.requests.answers import word_status
-from gek.requests.questions import Examples
+from gek.requests.lookups import Examples
 from gek.stimuli.roles import check_distinct, role_and_word
 from gek.stimuli.words import WordReader
 from gek.store import examples as stored

@@ -5,7 +5,7 @@ from typing import Any
 from gek.errors import GekError
 from gek.model.roles import slot_roles
 from gek.requests.answers import word_status
-from gek.requests.questions import Fillers
+from gek.requests.lookups import Fillers
 from gek.stimuli.words import WordReader
 from gek.store.knowledge import KnowledgeBase
 from gek_loaders.tags import pos_named

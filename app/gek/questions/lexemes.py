@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from gek.requests.questions import Lexemes
+from gek.requests.lookups import Lexemes
 from gek.store.knowledge import KnowledgeBase
 from gek.store.lexicon import ANY_CLASS
 from gek_loaders.languages import fold

@@ -9,7 +9,7 @@ from gek.model.arrays import Floats, Ints, ranked
 from gek.model.roles import parse_role, slot_roles
 from gek.model.vectors import Space, damped
 from gek.requests.answers import word_status
-from gek.requests.questions import Neighbours
+from gek.requests.lookups import Neighbours
 from gek.stimuli.words import WordReader
 from gek.store.knowledge import KnowledgeBase
 from gek.store.lexicon import ANY_CLASS, EVENT_CLASSES

@@ -87,7 +87,7 @@ def _adaptive_fits(
 ) -> list[float | None]:
     """`event_fit` as the weights of `plausibility` take it, whatever `model` and `k` are."""
     kb = scorer.kb
-    if "dense" not in kb.version.spaces:
+    if not kb.version.is_trained:
         return [None] * len(lines)
     if scorer == (adaptive := AdaptiveScorer(kb, plausibility.K)):
         return answers.columns["event_fit"]

@@ -45,7 +45,6 @@ class Annotator:
         from gek.lm.causal import load
 
         self.kb, self.model = kb, load(source, device or settings().device)
-        self.has_corpus = "dense" in kb.version.spaces
 
     def add_columns(self, answers: Answers, has_events: bool = True) -> None:
         source, n = self.model.source, answers.n_rows
@@ -60,7 +59,7 @@ class Annotator:
                 "Events are worded for a language model in English only, so they have no "
                 "`plausibility`. Give sentences to `predictors`"
             )
-        elif not self.has_corpus:
+        elif not self.kb.version.is_trained:
             answers.notices.append(f"{_ALONE}. Run: gek train --kb {self.kb.version.name}")
 
     def put_spans(self, answers: Answers, spans: Mapping[int, Span]) -> dict[int, list[float]]:

@@ -1,6 +1,6 @@
 """Parameters, declared and checked once. Keywords, flags and query parameters all come from here.
 
-This module and `questions` import nothing heavy, so that `gek --help` is quick.
+This module, `questions` and `lookups` import nothing heavy, so that `gek --help` is quick.
 """
 
 from collections.abc import Mapping, Sequence

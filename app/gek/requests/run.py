@@ -96,14 +96,15 @@ def answer(
     format: str | None = "json",
 ) -> Scored:
     """Reads a table in any format, and scores it for `format`, or with None for its own."""
-    if isinstance(asked, Shift) and not data.strip():
-        kb = library.open(asked.kb)
-        table = _function(asked.name, "affix_pairs")(kb, asked)
-        return score(library, asked.replace(kb=str(kb.version), input="lemmas"), table)
-    if asked.needs_no_table() and data.strip() in (b"", b"{}") and not isinstance(asked, Shift):
+    if isinstance(asked, Shift):
+        if not data.strip():
+            kb = library.open(asked.kb)
+            table = _function(asked.name, "affix_pairs")(kb, asked)
+            return score(library, asked.replace(kb=str(kb.version), input="lemmas"), table)
+        if asked.prefix or asked.suffix:
+            raise GekError("Give a table or an affix, not both.")
+    elif asked.needs_no_table() and data.strip() in (b"", b"{}"):
         return score(library, asked, Table([], []), format in _NESTING)
-    if isinstance(asked, Shift) and (asked.prefix or asked.suffix):
-        raise GekError("Give a table or an affix, not both.")
     table = Wanted.by(asked).read(data, asked, is_json)
     return score(library, asked, table, (format or table.dialect.format) in _NESTING)
 

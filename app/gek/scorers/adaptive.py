@@ -33,7 +33,7 @@ class AdaptiveScorer(Scorer):
 
     @classmethod
     def method(cls, version: Version) -> str:
-        if not version.manifest["trained"]:
+        if not version.is_trained:
             raise GekError(f"{version} has no adaptive model. Run: gek train --kb {version.name}")
         imported = cls.sources(version).get("vectors")
         return (

@@ -97,7 +97,7 @@ def evidence(kb: KnowledgeBase, model: CausalModel, events: Sequence[Event]) -> 
             found[number].corpus[roles] = math.nan
             if min(lexemes := [event[role].lexeme for role in roles]) != NO_LEXEME:
                 pairs[roles].append((number, lexemes[0], lexemes[1]))
-    for roles, rows in pairs.items() if "dense" in kb.version.spaces else ():
+    for roles, rows in pairs.items() if kb.version.is_trained else ():
         numbers, anchors, words = np.array(rows).T
         fits = AdaptiveScorer(kb, plausibility.K).fits(*roles, anchors, words)
         for number, odds in zip(numbers.tolist(), np.log(fits / (1 - fits)).tolist(), strict=True):
@@ -119,7 +119,7 @@ def candidate_terms(
         if all(f.lexeme != NO_LEXEME for f in e.values())
     ]
     for present, rows, filled in (
-        by_roles(roles, lexemes, known) if known and "dense" in kb.version.spaces else ()
+        by_roles(roles, lexemes, known) if known and kb.version.is_trained else ()
     ):
         weights[rows] = Composition(
             AdaptiveScorer(kb, plausibility.K), present, filled, covert=HEAD

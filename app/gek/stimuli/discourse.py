@@ -31,7 +31,7 @@ class Mention(NamedTuple):
 
 def _likeness_to_people(kb: KnowledgeBase) -> Floats | None:
     people = {kb.lexicon.find(noun, "n") for noun in kb.language.people} - {NO_LEXEME}
-    if "dense" not in kb.version.spaces or not people:
+    if not kb.version.is_trained or not people:
         return None
     total = kb.dense("dense")[sorted(people)].sum(axis=0)
     return np.asarray(kb.dense("dense") @ total / (np.linalg.norm(total) or 1), np.float64)

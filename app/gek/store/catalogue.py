@@ -53,11 +53,16 @@ class Version:
         return dict(self.manifest["options"])
 
     @property
+    def is_trained(self) -> bool:
+        """Whether it has the `adaptive` model."""
+        return bool(self.manifest["trained"])
+
+    @property
     def spaces(self) -> list[str]:
         present = {
             "syntactic": self.sizes["events"],
             "window": self.options["window"],
-            "dense": self.manifest["trained"],
+            "dense": self.is_trained,
             "scene": self.manifest["trained"].get("scene_dimensions"),
             "imported": self.manifest["imported"],
         }
@@ -74,7 +79,7 @@ class Version:
             **self.options,
             "examples": bool(self.sizes["has_text"]),
             "spaces": " ".join(self.spaces),
-            "models": "paper adaptive" if self.manifest["trained"] else "paper",
+            "models": "paper adaptive" if self.is_trained else "paper",
             "published": self.published.isoformat(timespec="seconds"),
             "gek_version": self.manifest["gek_version"],
         }

@@ -65,7 +65,7 @@ class KnowledgeBase:
             self.window_space.vector(0)
         for space in set(DENSE_SPACES).intersection(self.version.spaces):
             self.dense(space)
-        if self.version.manifest["trained"]:
+        if self.version.is_trained:
             self.network.embedding.sum()
         for pos in EVENT_CLASSES if self.version.sizes["events"] else ():
             self.space(pos)

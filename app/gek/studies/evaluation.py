@@ -170,9 +170,8 @@ def _read_studies(name: str, data: bytes, asked: Evaluate) -> list[Study]:
 
 def _evaluate(library: Library, version: Version, study: Study, asked: Evaluate) -> Evaluation:
     """Each model's results, then the differences between them."""
-    is_trained = "dense" in version.spaces
     models = list(dict.fromkeys(asked.model)) or [
-        "adaptive" if is_trained and not study.analyse else "paper"
+        "adaptive" if version.is_trained and not study.analyse else "paper"
     ]
     shared = {"kb": str(version), "input": asked.input, "k": asked.k}
     lm = {"lm": asked.lm, "device": asked.device}
