@@ -50,7 +50,8 @@ def judged(sentences, conllu, lang):
     for word_class in (WordClass.NOUN, WordClass.VERB):
         own = [token[1:] for token in every if token[0] == word_class]
         counts = Counter((key, form) for _, key, form, _ in own)
-        lemmas = repair(word_class.name.lower(), lang, [(*pair, n) for pair, n in counts.items()])
+        rows = [(*pair, n) for pair, n in counts.items()]
+        lemmas = repair(word_class.name.lower(), lang, rows.copy)
         for row, key, form, lemma in own:
             if row[3] == word_class.name:
                 right = fold(row[2]).split("|")

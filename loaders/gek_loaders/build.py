@@ -1,9 +1,10 @@
 """From counted files to a snapshot, refusing a corpus that would give a hollow one."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -123,15 +124,22 @@ def dictionary_for(options: Options) -> str:
 
 def _repairs(forms: Path, options: Options) -> tuple[pa.Table, int]:
     """The table of repairs, and how many tokens get another lemma than their parser's."""
-    rows, n_tokens, table = [], 0, pq.ParquetFile(forms).read()
+    tables, n_tokens = [SCHEMAS["repairs"].empty_table()], 0
     for word_class in ("noun", "verb") if dictionary_for(options) else ():
-        own = table.filter(pc.equal(table["word_class"], word_class))
-        counts = list(zip(*(own[c].to_pylist() for c in ("lemma", "form", "count")), strict=True))
-        lemmas = repair(word_class, options.lang, counts)
-        rows += [(word_class, *pair) for pair in sorted(lemmas.items())]
-        n_tokens += sum(n for key, _, n in counts if lemmas.get(key, key) != parsed_lemma(key))
-    columns = [[row[i] for row in rows] for i in range(3)]
-    return pa.table(columns, schema=SCHEMAS["repairs"]), n_tokens
+        rows = partial(_forms_of, forms, word_class)
+        lemmas = repair(word_class, options.lang, rows)
+        keys = sorted(lemmas)
+        columns = [[word_class] * len(keys), keys, list(map(lemmas.get, keys))]
+        tables.append(pa.table(columns, schema=SCHEMAS["repairs"]))
+        n_tokens += sum(n for key, _, n in rows() if lemmas.get(key, key) != parsed_lemma(key))
+    return pa.concat_tables(tables).combine_chunks(), n_tokens
+
+
+def _forms_of(forms: Path, word_class: str) -> Iterator[tuple[str, str, int]]:
+    """Each key with each of its forms and their tokens. A large corpus has millions."""
+    for batch in pq.ParquetFile(forms).iter_batches():
+        own = batch.filter(pc.equal(batch["word_class"], word_class))
+        yield from zip(*(own[name].to_pylist() for name in ("lemma", "form", "count")), strict=True)
 
 
 def _one_language(files: Sequence[CountedFile], base: Snapshot | None) -> str:

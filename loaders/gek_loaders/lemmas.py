@@ -6,7 +6,7 @@ added up, so that neither chunks nor `--add` change the outcome.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, lru_cache
 from threading import Lock
 from typing import NamedTuple, cast
@@ -48,7 +48,7 @@ _F_PLURALS = (
     *("sheaves", "thieves", "wharves", "wolves"),
 )
 _LOADING = Lock()
-_REMEMBERED = 1 << 20
+_REMEMBERED = 1 << 18
 
 
 class Doubt(NamedTuple):
@@ -164,13 +164,14 @@ class Evidence:
         #: By lemma, the tokens of the other forms that the dictionary lists under it.
         self.inflected: Counter[str] = Counter()
         #: The lemmas that the parser has given each form.
-        self.parsed: dict[str, set[str]] = defaultdict(set)
+        self.parsed: dict[str, tuple[str, ...]] = defaultdict(tuple)
         for key, form, count in forms:
             lemma, listed = key, cast(str | None, key)
             if MARK in key:
                 _, _, lemma, form, _, _ = key.split(MARK)
                 listed = dictionary_lemma(form, word_class, lang)
-            self.parsed[form].add(lemma)
+            if lemma not in self.parsed[form]:
+                self.parsed[form] += (lemma,)
             self.tokens[form] += count
             if listed and listed != form:
                 self.inflected[listed] += count
@@ -239,13 +240,15 @@ class Evidence:
         return listed if listed and not is_word else lemma
 
 
-def repair(word_class: str, lang: str, forms: list[tuple[str, str, int]]) -> dict[str, str]:
+def repair(
+    word_class: str, lang: str, forms: Callable[[], Iterable[tuple[str, str, int]]]
+) -> dict[str, str]:
     """The lemma of each key of one class that is not its own lemma."""
-    evidence = Evidence(word_class, lang, forms)
-    settle = cache(evidence.settle)
+    evidence = Evidence(word_class, lang, forms())
+    settle = lru_cache(1 << 14)(evidence.settle)
     lemmas: dict[str, str] = {}
     tokens: Counter[str] = Counter()
-    for key, _, count in forms:
+    for key, _, count in forms():
         front, *doubt = key.split(MARK)
         lemmas[key] = front + settle(Doubt(*doubt[:-1])) + doubt[-1] if doubt else key
         tokens[lemmas[key]] += count

@@ -67,6 +67,7 @@ def spilling_database(folder: Path, memory: int) -> Iterator[duckdb.DuckDBPyConn
         "temp_directory": str(folder / "spill"),
         "autoinstall_known_extensions": False,
     }
+    pa.default_memory_pool().release_unused()  # DuckDB cannot use what Arrow keeps.
     with duckdb.connect(config=settings) as database:
         with suppress(duckdb.InvalidInputException):  # In a notebook that could show none anyway.
             database.execute("SET enable_progress_bar = false")

@@ -50,7 +50,7 @@ def write_version(
 ) -> dict[str, Any]:
     """Fills a new schema and its cache, and returns its row for `enter`."""
     manifest = asdict(snapshot.manifest)
-    with spilling_database(snapshot.folder, memory) as work, ThreadPoolExecutor(1) as beside:
+    with spilling_database(snapshot.folder, memory) as work:
         next_id = sa.func.nextval(sa.func.pg_get_serial_sequence("gek.versions", "id"))
         version_id, schemas = 0, sa.inspect(connection).get_schema_names()
         # A backup restored over a later state leaves schemas that the catalogue does not know.
@@ -75,6 +75,10 @@ def write_version(
             )
             if not sizes["events"] and not snapshot.manifest.options.window:
                 raise GekError(_why_no_events(snapshot, sizes))
+            _write_events(writer, event_rows.commonest_first(work), len(vocabulary.lexemes))
+            work.close()  # The cache needs its memory.
+            pa.default_memory_pool().release_unused()
+            stage("Indexing")
             row = {
                 "id": version_id,
                 "kb_hash": manifest["kb_hash"],
@@ -82,15 +86,9 @@ def write_version(
                 "sizes": sizes,
             }
             unnamed = Version(**row, name="", number=0, published=datetime.now(UTC))
-            # The cache needs no event, so it is filled while Postgres takes and indexes those.
-            warming = beside.submit(
-                KnowledgeBase(Uncommitted(database.settings, writer), unnamed).warm
-            )
-            _write_events(writer, event_rows.commonest_first(work), len(vocabulary.lexemes))
-            stage("Indexing")
-            writer.index([schema.cues, schema.events])
-            writer.wait()
-            warming.result()
+            kb = KnowledgeBase(Uncommitted(database.settings, writer), unnamed)
+            # Slot tables are worked out while Postgres indexes.
+            kb.warm(once_read=lambda: writer.index([schema.cues, schema.events]))
     return row
 
 

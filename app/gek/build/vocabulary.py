@@ -1,6 +1,7 @@
 """A snapshot's words and instances as numbers, after the frequency threshold and the cut."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import duckdb
@@ -12,7 +13,7 @@ from gek.errors import GekError
 from gek.model.arrays import Ints
 from gek.model.roles import CORE, Role
 from gek.store.encoding import LEXEME_BITS, LEXEME_MASK, MAX_PARTICIPANTS
-from gek.store.lexicon import CLASS_OF
+from gek.store.lexicon import CLASS_OF, EVENT_CLASSES
 from gek_loaders.snapshot import SCHEMAS, Snapshot, read_parquet
 
 #: Fills the places of an instance that hold no participant. It sorts last.
@@ -46,10 +47,20 @@ class Vocabulary:
 
     def number(self, keys: pa.Array, pos: str = "") -> Ints:
         """The lexeme of each key, or -1. With no class given, each ends in its own, as `book-n`."""
-        known = self.keys.filter(pc.equal(self.keys["pos"], pos)) if pos else self.keys
-        names = known["key"] if pos else pc.binary_join_element_wise(*known.columns[:2], "-")
-        found = known["id"].take(pc.index_in(keys, names.combine_chunks()))
-        return found.fill_null(-1).to_numpy().astype(np.int64)  # type: ignore[no-any-return]
+        names, lexemes = self._spellings[pos]
+        distinct = keys.dictionary_encode()
+        # There are fewer of these than spellings, so they make the smaller hash table.
+        places = pc.index_in(names, distinct.dictionary).fill_null(-1).to_numpy()
+        found: Ints = np.full(len(distinct.dictionary) + 1, -1)
+        found[places[::-1]] = lexemes[::-1]
+        return found[np.asarray(distinct.indices)]
+
+    @cached_property
+    def _spellings(self) -> dict[str, tuple[pa.StringArray, Ints]]:
+        each = {pos: self.keys.filter(pc.equal(self.keys["pos"], pos)) for pos in EVENT_CLASSES}
+        named = pc.binary_join_element_wise(*self.keys.columns[:2], "-")
+        each[""] = self.keys.set_column(0, "key", named)
+        return {pos: (t["key"].combine_chunks(), t["id"].to_numpy()) for pos, t in each.items()}
 
     def block(self, instances: pa.RecordBatch) -> Block:
         """Drops the words that are no lexemes, then the last prepositions of a long instance."""

@@ -45,7 +45,7 @@ class Cache:
 
     def get(self, name: str, kind: type[Arrays], make: Callable[[], Arrays]) -> Arrays:
         """A dataclass of arrays from its file. If that is absent or damaged, `make` supplies it."""
-        path = self._folder / f"{name}.{LAYOUT}"
+        path = self._path(name)
         with self._making[name]:
             with suppress(OSError, ValueError):
                 return self._read(path, kind)
@@ -55,6 +55,12 @@ class Cache:
                 _write(path, made)
                 return self._read(path, kind)
             return made
+
+    def has(self, name: str) -> bool:
+        return self._path(name).exists()
+
+    def _path(self, name: str) -> Path:
+        return self._folder / f"{name}.{LAYOUT}"
 
     def is_unchanged(self) -> bool:
         """A mapping shows whatever is written to its file, also long after it was checked."""

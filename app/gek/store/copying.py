@@ -35,10 +35,8 @@ class Writer:
             self._submit(index.create, self._connection)
 
     def read(self, query: str, parameters: Sequence[Any]) -> list[tuple[Any, ...]]:
-        """From what has been copied so far. Any thread may call it."""
-        return self._thread.submit(self._read, query, parameters).result()
-
-    def _read(self, query: str, parameters: Sequence[Any]) -> list[tuple[Any, ...]]:
+        """From what has been copied so far."""
+        self.wait()
         driver: Any = self._connection.connection.driver_connection
         return list(driver.execute(query, parameters, binary=True))
 

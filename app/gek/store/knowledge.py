@@ -1,6 +1,7 @@
 """One version of a knowledge base, as scoring reads it."""
 
 import hashlib
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -16,7 +17,7 @@ from gek.store.cache import Cache
 from gek.store.catalogue import Version
 from gek.store.database import Database
 from gek.store.event_index import StoredEvents
-from gek.store.lexicon import EVENT_CLASSES, Lexicon, read_lexicon
+from gek.store.lexicon import Lexicon, read_lexicon
 from gek.store.spaces import Dense, Spaces
 from gek_loaders.languages import language_of
 from gek_loaders.manifest import DENSE_SPACES
@@ -33,13 +34,18 @@ _OPEN_SLOT_TABLES = 24
 _DERIVED_VALUES = 128
 #: The tables that SemComp and covert events read.
 _USUAL_SLOTS = (
-    (HEAD, XCOMP),
-    (NSUBJ, DOBJ),
     (HEAD, NSUBJ),
     (HEAD, DOBJ),
+    (NSUBJ, DOBJ),
+    (HEAD, XCOMP),
     (NSUBJ, XCOMP),
     (DOBJ, HEAD),
 )
+
+
+def _name(anchor: Role, role: Role) -> str:
+    """That of a slot table in the cache."""
+    return f"slots-{hashlib.sha256(repr((anchor.members, role.members)).encode()).hexdigest()[:20]}"
 
 
 class KnowledgeBase:
@@ -58,19 +64,23 @@ class KnowledgeBase:
         self.derived = lru_cache(_DERIVED_VALUES)(lambda make, *more: make(self, *more))
         self._fillers = lru_cache(4)(self._read_fillers)
 
-    def warm(self) -> None:
-        """Fills the cache, so that the first question is as quick as the rest."""
+    def warm(self, once_read: Callable[[], None] = lambda: None) -> None:
+        """Fills the cache. `once_read` is called when the database has given all that this needs."""
         self.lexicon.analyses(self.lexicon.lemmas[0])
         if self.version.options["window"]:
-            self.window_space.vector(0)
+            self._window_space()
         for space in set(DENSE_SPACES).intersection(self.version.spaces):
-            self.dense(space)
+            self._dense(space)
         if self.version.is_trained:
             self.network.embedding.sum()
-        for pos in EVENT_CLASSES if self.version.sizes["events"] else ():
-            self.space(pos)
-        for anchor, role in _USUAL_SLOTS if self.version.sizes["events"] else ():
-            self.slots(anchor, role)
+        usual = _USUAL_SLOTS if self.version.sizes["events"] else ()
+        for pos in {role.pos for _, role in usual}:
+            self._space(pos)
+        for role in {role for pair in usual if not self.cache.has(_name(*pair)) for role in pair}:
+            self._fillers(role)
+        once_read()
+        for pair in usual:
+            self._slots(*pair)
         self._fillers.cache_clear()
 
     def require_events(self) -> None:
@@ -141,6 +151,9 @@ class KnowledgeBase:
     @cached_property
     def window_space(self) -> Space:
         self.require_space("window")
+        return self._window_space()
+
+    def _window_space(self) -> Space:
         return self.cache.get("window", Space, self._spaces.window)
 
     def _slots(self, anchor: Role, role: Role) -> Slots:
@@ -155,8 +168,7 @@ class KnowledgeBase:
 
         if not (self._is_listed(anchor) and self._is_listed(role)):
             return make()  # Sets of prepositions are countless, so they would fill the disk.
-        name = hashlib.sha256(repr((anchor.members, role.members)).encode()).hexdigest()[:20]
-        return self.cache.get(f"slots-{name}", Slots, make)
+        return self.cache.get(_name(anchor, role), Slots, make)
 
     def _is_listed(self, role: Role) -> bool:
         named = (parse_role(name, self.language) for name in self.language.role_prepositions)
