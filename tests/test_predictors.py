@@ -316,3 +316,12 @@ def test_an_untrained_corpus_has_the_papers_model(client, load):
     assert "gek train" in client.post("/predictors?kb=untrained", json=item).json()["detail"]
     response = client.post("/predictors?kb=untrained&model=paper", json=item)
     assert response.json()[0]["event_fit"] > 0 and "relatedness" in response.headers["gek-notice"]
+
+
+def test_accents_as_a_mac_may_save_them_change_no_number(starter):
+    sentence = "The naïve chef entered the *café*."
+    composed, decomposed = (
+        gek.predictors(sentence=unicodedata.normalize(form, sentence))[0] for form in ("NFC", "NFD")
+    )
+    assert composed["length"] == 4 and composed["event_fit"] is not None
+    assert composed | {"sentence": ""} == decomposed | {"sentence": ""}

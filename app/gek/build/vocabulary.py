@@ -53,7 +53,7 @@ class Vocabulary:
         places = pc.index_in(names, distinct.dictionary).fill_null(-1).to_numpy()
         found: Ints = np.full(len(distinct.dictionary) + 1, -1)
         found[places[::-1]] = lexemes[::-1]
-        return found[np.asarray(distinct.indices)]
+        return np.asarray(found[distinct.indices.to_numpy()])
 
     @cached_property
     def _spellings(self) -> dict[str, tuple[pa.StringArray, Ints]]:

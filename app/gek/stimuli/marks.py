@@ -2,6 +2,7 @@
 
 import re
 from typing import NamedTuple
+from unicodedata import normalize
 
 from gek.settings import check_limit
 from gek_loaders.languages import Language, fold
@@ -37,7 +38,7 @@ def read_text(cell: str, completion: str = "") -> Text:
     ([1, 1, 2, 3, 3], [])
     """
     cell, completion = (
-        "".join(c if c.isprintable() else " " * c.isspace() for c in text)
+        "".join(c if c.isprintable() else " " * c.isspace() for c in normalize("NFC", text))
         for text in (cell, completion)
     )
     check_limit("max_word_length", max(map(len, re.split(r"[\s*|/_]", f"{cell} {completion}"))))

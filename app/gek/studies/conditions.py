@@ -1,5 +1,6 @@
 """Checking stimuli: each predictor by condition, the matching, and the items to replace."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -30,8 +31,9 @@ class Conditions:
         self, scores: Scores, items: Sequence[str], conditions: Sequence[str], order: Sequence[str]
     ) -> None:
         self.scores, self.items, self.has_order = scores, items, bool(order)
-        spelt = {plain(name): name for name in reversed(conditions)}
-        self.conditions = [spelt[plain(name)] for name in conditions]
+        keys = {name: plain(name).rstrip(".") for name in conditions}
+        spelt = {keys[name]: name for name, _ in reversed(Counter(conditions).most_common())}
+        self.conditions = [spelt[keys[name]] for name in conditions]
         self.names = list(dict.fromkeys(filter(None, self.conditions))) or [""]
         check_limit("max_conditions", len(self.names))
         self.order = _ordered(self.names, order)

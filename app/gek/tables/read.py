@@ -23,7 +23,8 @@ Rows = Iterable[tuple[int, Sequence[Any]]]
 _MAX_TITLE_ROWS = 50
 _DELIMITERS = ",\t;|"
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_JSON_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:\{|\[\s*[\[\]{\"0-9])")
+#: Also under a comment or a code fence, so that it is refused as JSON and not read as sentences.
+_JSON_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:(?://|#|```).*\n\s*){0,50}(?:\{|\[\s*[\[\]{\"0-9])")
 _NOT_FOR_FILES = re.compile("idna|punycode|escape|utf-7")
 csv.field_size_limit(1 << 24)
 
@@ -163,10 +164,12 @@ def _find_header(
 
 
 def filled_rows(rows: Rows) -> Iterator[tuple[int, Sequence[Any]]]:
+    """Neither the empty ones, nor the code fence around a pasted table."""
     for line, row in rows:
         for cell in row:
-            if str(cell).strip():
-                yield line, row
+            if text := str(cell).strip():
+                if len(row) > 1 or not text.startswith("```"):
+                    yield line, row
                 break
 
 
