@@ -219,3 +219,10 @@ def test_a_row_with_no_condition_changes_no_comparison(starter):
     table = design().drop(columns="sentence")
     stray = pd.concat([table, table[:1].assign(condition="")])
     assert gek.evaluate(stray).equals(gek.evaluate(table))
+
+
+def test_a_condition_typed_in_capitals_or_with_a_full_stop_is_the_same(starter):
+    table = design().drop(columns="sentence")
+    typed = table.copy()
+    typed.loc[typed.index[0], "condition"] = table.condition.iloc[0].upper() + "."
+    assert gek.evaluate(typed).equals(gek.evaluate(table))

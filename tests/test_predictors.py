@@ -3,10 +3,12 @@
 import csv
 import io
 import math
+import unicodedata
 
 import numpy as np
 import pytest
 
+import gek
 from gek.model.roles import DOBJ, HEAD, NSUBJ
 from gek.scorers.models import MODELS
 from gek.scorers.prediction import Anchor, Situation, distributions

@@ -346,7 +346,8 @@ def test_a_long_workbook_keeps_its_rows_in_order():
 
 def test_a_code_fence_is_no_row_and_json_under_a_comment_is_no_list_of_sentences(client, small):
     clean, fenced = (
-        client.post(f"/semcomp?kb={small}", content=text) for text in (CLEAN, f"```csv\n{CLEAN}```\n")
+        client.post(f"/semcomp?kb={small}", content=text)
+        for text in (CLEAN, f"```csv\n{CLEAN}```\n")
     )
     assert fenced.text == clean.text
     commented = '// My items.\n[\n{"verb": "write", "object": "book"}\n]'

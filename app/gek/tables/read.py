@@ -24,7 +24,9 @@ _MAX_TITLE_ROWS = 50
 _DELIMITERS = ",\t;|"
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 #: Also under a comment or a code fence, so that it is refused as JSON and not read as sentences.
-_JSON_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:(?://|#|```).*\n\s*){0,50}(?:\{|\[\s*[\[\]{\"0-9])")
+_JSON_START = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*(?:(?://|#|```).*\n\s*){0,50}(?:\{|\[\s*[\[\]{\"0-9])"
+)
 _NOT_FOR_FILES = re.compile("idna|punycode|escape|utf-7")
 csv.field_size_limit(1 << 24)
 
