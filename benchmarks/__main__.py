@@ -16,6 +16,7 @@ USUAL = {
     "load": "loading:whole_load",
     "formats": "loading:formats",
     "requests": "queries:single_requests",
+    "first": "features:first_sentence",
     "batch": "queries:batch",
     "sheets": "queries:sheets",
     "frames": "queries:frames",

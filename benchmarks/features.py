@@ -127,6 +127,17 @@ def every_feature(folder: Path) -> None:
     report("`gek import` of it", duration(gek("import", folder / "s.gek", "--kb", "copy").seconds))
 
 
+def first_sentence(folder: Path) -> None:
+    provide(best_pipeline("en"))
+    with serving("starter") as (client, _):
+        loading = client.send("/semcomp", {"sentence": "The pilot landed the plane."})[0]
+        seconds = client.send("/comprehend", {"sentence": "The chef cut the onion with a knife."})[
+            0
+        ]
+        against = f"after {duration(loading)} for the parser"
+        report("the first word-by-word request", duration(seconds), against, "1 s", seconds <= 1)
+
+
 def text(folder: Path) -> None:
     blocks = text_of(SHARED / "corpora/en/en-oanc-01.conllu.zst").decode().strip().split("\n\n")
     sentences = [
@@ -155,12 +166,6 @@ def text(folder: Path) -> None:
     parsing = timed(lambda: list(pipeline.pipe(sorted(prefixes, key=len), batch_size=128)))
     rows = [{"sentence": sentence} for sentence in stimuli]
     with serving("starter") as (client, _):
-        loading = client.send("/semcomp", {"sentence": "The pilot landed the plane."})[0]
-        seconds = client.send("/comprehend", {"sentence": "The chef cut the onion with a knife."})[
-            0
-        ]
-        against = f"after {duration(loading)} for the parser"
-        report("the first word-by-word request", duration(seconds), against, "1 s", seconds <= 1)
         first = client.send("/comprehend", rows)[0]
         seconds = client.send("/comprehend", rows)[0]
         against = (

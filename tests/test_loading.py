@@ -155,12 +155,11 @@ def test_an_interrupted_load_publishes_nothing_and_resumes(
             if reached == name:
                 raise KeyboardInterrupt
 
-    asked, cache = Load(paths=path, kb="stopped"), database.settings.data_dir / "cache"
-    caches = set(cache.iterdir())
+    asked = Load(paths=path, kb="stopped")
     for name in ("Adding up", "Counting events", "Indexing"):  # noqa: B007
         with pytest.raises(KeyboardInterrupt):
             loading.load(Job(database, "stopped", progress=Interrupted()), asked)
-        assert library.open("stopped").version == first and set(cache.iterdir()) == caches
+        assert library.open("stopped").version == first
     schemas = database.read("SELECT nspname FROM pg_namespace WHERE nspname LIKE 'gek_v%%'")
     assert len(schemas) == len(catalogue.list_versions(database))
     Job(database, "stopped").import_file(exported)  # Other work on the name leaves the parts.
@@ -169,6 +168,16 @@ def test_an_interrupted_load_publishes_nothing_and_resumes(
     assert version.number == 3
     assert f"Resumed: {version.sizes['tokens']:,} tokens" in capsys.readouterr().err
     assert version.kb_hash == load("unstopped", PARTS[0], min_word_count=5).kb_hash
+
+
+def test_a_version_that_is_not_published_leaves_no_cache(database, load):
+    lost, job = load("raced", SMALL + PARTS[0], min_word_count=3), Job(database, "raced")
+    with job.workspace() as folder:
+        snapshot = job.unpack(lost, folder / "lost")
+        catalogue.drop(database, [lost])
+        with pytest.raises(GekError, match="changed while"):
+            job.publish(snapshot, base=lost)
+    assert not catalogue.cache_folder(database, lost.kb_hash).exists()
 
 
 def test_versions_defaults_and_dropping(tmp_path, fresh_url):

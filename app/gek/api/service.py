@@ -101,5 +101,7 @@ def _warm(library: Library) -> None:
     vectors.compiled_cosines()
     with suppress(GekError):
         library.open(None).warm()
-        for kind in (CovertEvent, Comprehend):
-            run.score(library, kind(), Table.of([dict(kind.example)]))
+        # The second fills the cache alone: each file that stays open is checked at every request.
+        for kind, own in ((CovertEvent, library), (Comprehend, Library(library.database))):
+            run.score(own, kind(), Table.of([dict(kind.example)]))
+    gc.collect()

@@ -18,6 +18,7 @@ from gek_loaders.compiling import compiled
 
 #: So many fillers repay a second thread, and so many the third of a second that Numba takes to load.
 _ENOUGH_TO_SHARE, _ENOUGH_TO_COMPILE = 4_000, 30_000
+_IS_START = np.array([[1], [0], [1], [0]])
 _LOW = (1 << 32) - 1
 
 
@@ -150,12 +151,11 @@ def thematic_fit(space: Space, slots: Slots, anchors: Ints, words: Ints, k: int)
     sizes, fillers = slots.tops(anchors, k)
     # In a fixed order, the same fillers give the same sum to the last digit.
     fillers = -np.sort((anchors.repeat(sizes) << 32) - fillers) & _LOW
-    ends = ((n.cumsum() - n, n.cumsum()) for n in (sizes, np.bincount(slot)))
+    counts = np.array([sizes, sizes, n_words := np.bincount(slot), n_words])
     bounds, fits = (
-        np.column_stack([bound for both in ends for bound in both]),
+        (counts.cumsum(axis=1) - _IS_START * counts).T.copy(),
         np.full(len(pairs), np.nan),
     )
-
     is_compiled = len(fillers) > _ENOUGH_TO_COMPILE or compiled_cosines.cache_info().currsize
     formula, words = compiled_cosines() if is_compiled else cosines, pairs & _LOW
     vectors = (space.start, space.dimension.view(np.uint32), space.weight, len(space.context))

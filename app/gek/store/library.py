@@ -21,8 +21,9 @@ class Library:
     def open(self, reference: str | None) -> KnowledgeBase:
         """The version that a name means now."""
         identity = catalogue.resolve(self.database, reference)
-        if not self._open(identity).cache.is_unchanged():
-            self._open.cache_clear()
+        if (kb := self._open(identity)).cache.is_unchanged():
+            return kb
+        self._open.cache_clear()
         return self._open(identity)
 
     def _open_version(self, identity: Identity) -> KnowledgeBase:
