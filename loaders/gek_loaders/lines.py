@@ -41,8 +41,13 @@ class Lines:
             if noise[:1] in data:
                 data = data.replace(noise, b"")
         ending = b"" if data.endswith(b"\n") else b"\n"
-        self.data = data + (ending + bytes(8))
-        self.bytes = np.frombuffer(self.data, np.uint8)[:-8]
+        padded = np.concatenate(
+            [np.frombuffer(part, np.uint8) for part in (data, ending + bytes(8))]
+        )
+        self.bytes, self._eights = (
+            padded[:-8],
+            np.ndarray(len(padded) - 8, "<u8", padded, strides=(1,)),
+        )
         # A field starts the text, and another follows each tab and newline.
         marks = np.zeros(len(self.bytes) + 1, np.uint8)
         np.subtract(self.bytes, np.uint8(_TAB), out=marks[1:])
@@ -56,7 +61,9 @@ class Lines:
         self.first_byte = self.bytes.take(self._line_start)
 
     def text(self, line: int) -> str:
-        return self.data[self._line_start[line] : self._line_end[line]].decode(errors="replace")
+        return bytes(self.bytes[self._line_start[line] : self._line_end[line]]).decode(
+            errors="replace"
+        )
 
     def starts_with(self, two_bytes: bytes) -> Mask:
         second_byte = self.bytes.take(self._line_start + 1, mode="clip")
@@ -79,9 +86,8 @@ class Lines:
 
     def dictionary(self, lines: Ints, first: int, last: int) -> pa.DictionaryArray:
         """The same, with each distinct text once."""
-        eights = np.ndarray(len(self.bytes), "<u8", self.data, strides=(1,))
         codes, firsts = compiled(scanning.distinct)(
-            eights, self._starts, self._first_field.take(lines) + first, last - first + 1
+            self._eights, self._starts, self._first_field.take(lines) + first, last - first + 1
         )
         return pa.DictionaryArray.from_arrays(
             codes, self.fields(lines[firsts], first, last), safe=False
@@ -94,9 +100,9 @@ class Lines:
 
     def _slices(self, start: Ints, end: Ints) -> pa.BinaryArray:
         """Views the text as slices and the gaps between them, and takes the slices."""
-        offsets = np.full(2 * len(start) + 1, len(self.data), np.int32)
+        offsets = np.full(2 * len(start) + 1, len(self.bytes), np.int32)
         offsets[:-1:2], offsets[1::2] = start, end
-        buffers = [None, pa.py_buffer(offsets), pa.py_buffer(self.data)]
+        buffers = [None, pa.py_buffer(offsets), pa.py_buffer(self.bytes)]
         with_gaps = pa.Array.from_buffers(pa.binary(), len(offsets) - 1, buffers)
         return with_gaps.take(np.arange(0, len(offsets) - 1, 2, dtype=np.int32))
 
