@@ -118,21 +118,21 @@ def batch(folder: Path) -> None:
     gek("kb", "show", KB)
     baseline, times = SciPyScorer(kb := Library(Database(settings())).open(KB)), defaultdict(list)
     with serving(KB) as (client, _):
-        words = Words(client, 1)
-        for _ in range(5):
-            triples = words.triples(10_000)
+        words, answers = Words(client, 1), []
+        batches = [words.triples(10_000) for _ in range(5)]
+        for triples in batches:
             seconds, answer = client.send("/semcomp?input=lemmas", triples)
             times["request"].append(seconds)
-            times["adaptive"].append(
-                client.send("/semcomp?model=adaptive", words.triples(10_000))[0]
-            )
-            times["scoring"].append(timed(partial(_scoring, kb, triples)))
-            started, expected = time.perf_counter(), baseline.scores(triples)
-            times["SciPy"].append(time.perf_counter() - started)
-            times["keeping"].append(timed(partial(baseline.scores, triples, True)))
-            for record, cost in zip(json.loads(answer), expected, strict=True):
-                if record["status"] in ("ok", "thin"):
-                    np.testing.assert_allclose(record["semcomp"], cost, rtol=1e-6)
+            answers.append(answer)
+        times["adaptive"] = [client.send("/semcomp?model=adaptive", one)[0] for one in batches]
+    times["scoring"] = [timed(partial(_scoring, kb, triples)) for triples in batches]
+    for triples, answer in zip(batches, answers, strict=True):
+        started, expected = time.perf_counter(), baseline.scores(triples)
+        times["SciPy"].append(time.perf_counter() - started)
+        times["keeping"].append(timed(partial(baseline.scores, triples, True)))
+        for record, cost in zip(json.loads(answer), expected, strict=True):
+            if record["status"] in ("ok", "thin"):
+                np.testing.assert_allclose(record["semcomp"], cost, rtol=1e-6)
     median = {name: statistics.median(each) for name, each in times.items()}
     slow, keeping = median["SciPy"], median["keeping"]
     for work, seconds, target in (

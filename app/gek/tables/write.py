@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import orjson
@@ -22,15 +23,18 @@ MEDIA_TYPES = {
 }
 _TYPE_NAMES = {float: "number", int: "integer", bool: "boolean", list: "nested", dict: "nested"}
 _ROWS_AT_ONCE = 1 << 15
+#: So many stay in the processor's cache.
+_RECORDS_AT_ONCE = 200
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]\s*\S")
 _NUMBER = re.compile(r"\s*[+-]?[\d.,]*\d[.,]?(?:[eE][+-]?\d+)?\s?%?\s*")
 
 
 def write_table(table: Table, format: str) -> bytes:
     if format == "json":
-        records = table.records()
-        is_single = table.dialect.is_single and len(records) == 1
-        return orjson.dumps(records[0] if is_single else records, default=str)
+        each = table.records()
+        pages = iter(lambda: list(islice(each, _RECORDS_AT_ONCE)), [])
+        records = b",".join([orjson.dumps(page, default=str)[1:-1] for page in pages])
+        return records if table.dialect.is_single and len(table) == 1 else b"[%b]" % records
     if format == "frame":
         return orjson.dumps(as_frame(table), default=str)
     if format == "xlsx":
