@@ -220,6 +220,6 @@ def page(folder: Path) -> None:
 
             def upload(path: Path = path, n_rows: int = n_rows) -> None:
                 tab.get_by_label("File", exact=True).set_input_files(path)
-                tab.get_by_text(f"of {n_rows:,} rows scored").wait_for()
+                tab.get_by_role("heading", name=f"of {n_rows:,} rows scored").wait_for()
 
             report(f"page: a sheet of {n_rows:,} rows", duration(timed(upload)))

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gek_loaders.errors import CorpusError
-from gek_loaders.files import Chunk, find_files, open_corpus
+from gek_loaders.files import SAMPLE_BYTES, Chunk, find_files, open_corpus
 from gek_loaders.formats import CONLLU
 from gek_loaders.lines import Lines
 from gek_loaders.tokens import read_tokens
@@ -225,3 +225,10 @@ def test_fields_and_their_numbers_are_those_that_python_finds(rows):
         assert found.to_pylist() == texts and len(found.dictionary) == len(set(texts))
     numbers = [int(text) if text.isdigit() and len(text) < 7 else -1 for text, _, _ in rows]
     assert lines.numbers(at, 0).tolist() == numbers
+
+
+def test_lines_are_whole_wherever_a_block_ends(tmp_path):
+    lines = ["a" * (SAMPLE_BYTES - 1) + "\r\n", "é" * 2 * SAMPLE_BYTES + "\n", "b\r", "last"]
+    (path := tmp_path / "long.txt").write_bytes("".join(lines).encode())
+    with open_corpus(path) as file:
+        assert list(file.lines()) == lines

@@ -145,9 +145,13 @@ class CorpusFile:
 
     def lines(self) -> Iterator[str]:
         """The file from its start, as text."""
-        data = b""
+        pieces: list[bytes] = []
         for block in chain(self.blocks(), [b""]):
-            *whole, data = (data + block).splitlines(keepends=True) + [b""] * (not block)
+            pieces.append(block)
+            if block and b"\n" not in block and b"\r" not in block:
+                continue
+            *whole, last = b"".join(pieces).splitlines(keepends=True) + [b""] * (not block)
+            pieces = [last]
             for line in whole:
                 try:
                     yield line.decode()
@@ -160,7 +164,7 @@ class CorpusFile:
         block = self._pending
         while block:
             yield block
-            block = self._read(MAX_SENTENCE_BYTES)
+            block = self._read(SAMPLE_BYTES)
 
     def _read(self, size: int) -> bytes:
         try:

@@ -1,12 +1,9 @@
 """Publishing a snapshot as a new version, in one transaction. Every version comes this way."""
 
 import tempfile
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from datetime import UTC, datetime
-from operator import add
 from typing import Any
 
 import duckdb
@@ -17,12 +14,11 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 
 from gek.build import event_rows
-from gek.build.vector_rows import matrix_rows, window_rows
+from gek.build.instance_rows import write_instances
+from gek.build.vector_rows import window_rows
 from gek.build.vocabulary import Block, Vocabulary, form_rows, read_vocabulary
 from gek.errors import GekError
-from gek.model import association
-from gek.model.roles import HEAD, VECTOR_ROLES, XCOMP, role_numbers
-from gek.model.slots import RoleFillers
+from gek.model.roles import HEAD, XCOMP
 from gek.store import catalogue, encoding, schema
 from gek.store.catalogue import Version
 from gek.store.copying import Uncommitted, Writer, writing
@@ -36,9 +32,6 @@ from gek_migrations.formats import complete_format_1
 from gek_migrations.views import create_views, views_of
 
 _SNAPSHOT_PART_BYTES = 8 << 20
-_INSTANCES_PER_BLOCK = 1 << 19
-#: Of some instances: their verb tokens, their block, its fillers, and its share of each slot table.
-_Derived = tuple[int, Block, dict[int, RoleFillers], list[association.Matrix]]
 
 
 def write_version(
@@ -60,7 +53,7 @@ def write_version(
             stage("Weighing vectors")
             vocabulary = read_vocabulary(snapshot, work)
             sizes = {"tokens": snapshot.manifest.tokens, "lexemes": vocabulary.n_nouns_and_verbs}
-            sizes |= _write_instances(writer, snapshot, vocabulary, work)
+            sizes |= write_instances(writer, snapshot, vocabulary, work)
             writer.copy(schema.forms, form_rows(work))
             sizes |= _write_text(writer, snapshot, vocabulary)
             if snapshot.manifest.options.window:
@@ -100,55 +93,6 @@ def enter(connection: sa.Connection, row: dict[str, Any]) -> None:
     complete_format_1(connection)
     views = views_of(row["id"], row["name"], row["number"])
     create_views(connection, views, catalogue.schema_of(row["id"]))
-
-
-def _two_at_a_time(
-    derive: Callable[[pa.RecordBatch], _Derived], batches: Iterable[pa.RecordBatch]
-) -> Iterator[_Derived]:
-    """As `map`. An executor's own would read every batch before it gave a result."""
-    with ThreadPoolExecutor(2) as threads:
-        running: deque[Future[_Derived]] = deque()
-        for batch in batches:
-            running.append(threads.submit(derive, batch))
-            if len(running) > 2:
-                yield running.popleft().result()
-        yield from (one.result() for one in running)
-
-
-def _write_instances(
-    writer: Writer, snapshot: Snapshot, vocabulary: Vocabulary, work: duckdb.DuckDBPyConnection
-) -> dict[str, int]:
-    """Writes what follows from whole instances: their fillers, f(w) and the vectors."""
-    n_lexemes, n_instances, n_verbs = len(vocabulary.lexemes), 0, 0
-    per_lexeme = np.zeros(n_lexemes)
-    slot_tables = [association.slot_table([], n_lexemes) for _ in VECTOR_ROLES]
-    event_rows.create_instances(work)
-
-    def derive(batch: pa.RecordBatch) -> _Derived:
-        by_role = event_rows.fillers_by_role(block := vocabulary.block(batch))
-        tables = []
-        for role in VECTOR_ROLES if by_role else ():
-            members = role_numbers(role, vocabulary.roles)
-            fillers = RoleFillers.joined([by_role[m] for m in members if m in by_role])
-            tables.append(association.slot_table([(by_role[0], fillers)], n_lexemes))
-        return int(batch["count"].to_numpy().sum()), block, by_role, tables
-
-    batches = snapshot.batches("instances", _INSTANCES_PER_BLOCK)
-    for number, (n, block, by_role, tables) in enumerate(_two_at_a_time(derive, batches)):
-        n_verbs += n
-        if by_role:
-            writer.copy(schema.role_fillers, [event_rows.filler_rows(number, by_role)])
-            event_rows.add_instances(work, block)
-            n_instances += int(block.seen.sum())
-            per_lexeme += event_rows.instances_per_lexeme(block, n_lexemes)
-            slot_tables = list(map(add, slot_tables, tables))
-    lexemes = vocabulary.lexemes.append_column("instances", pa.array(per_lexeme.astype(np.int64)))
-    writer.copy(schema.lexemes, lexemes.to_batches())
-    role_ids = np.arange(len(vocabulary.roles), dtype=np.int32)
-    writer.copy(schema.roles, [pa.record_batch({"id": role_ids, "name": vocabulary.roles})])
-    if n_instances:
-        writer.copy(schema.vectors, matrix_rows(association.lexeme_vectors(slot_tables)))
-    return {"instances": n_instances, "rare_heads": n_verbs - n_instances}
 
 
 def _write_events(writer: Writer, blocks: Iterable[Block], n_lexemes: int) -> None:

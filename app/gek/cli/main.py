@@ -60,9 +60,7 @@ def run() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    gc.set_threshold(
-        100_000
-    )  # Rows, words and modules hold few cycles, so looking for them is waste.
+    gc.set_threshold(100_000)  # Rows, words and modules hold few cycles to look for.
     try:
         app()
     except (GekError, CorpusError) as error:

@@ -18,7 +18,6 @@ from gek_loaders.compiling import compiled
 
 #: So many fillers repay a second thread, and so many the third of a second that Numba takes to load.
 _ENOUGH_TO_SHARE, _ENOUGH_TO_COMPILE = 4_000, 30_000
-_IS_START = np.array([[1], [0], [1], [0]])
 _LOW = (1 << 32) - 1
 
 
@@ -151,11 +150,9 @@ def thematic_fit(space: Space, slots: Slots, anchors: Ints, words: Ints, k: int)
     sizes, fillers = slots.tops(anchors, k)
     # In a fixed order, the same fillers give the same sum to the last digit.
     fillers = -np.sort((anchors.repeat(sizes) << 32) - fillers) & _LOW
-    counts = np.array([sizes, sizes, n_words := np.bincount(slot), n_words])
-    bounds, fits = (
-        (counts.cumsum(axis=1) - _IS_START * counts).T.copy(),
-        np.full(len(pairs), np.nan),
-    )
+    n_words, fits = np.bincount(slot), np.full(len(pairs), np.nan)
+    last_filler, last_word = sizes.cumsum(), n_words.cumsum()
+    bounds = np.array([last_filler - sizes, last_filler, last_word - n_words, last_word]).T.copy()
     is_compiled = len(fillers) > _ENOUGH_TO_COMPILE or compiled_cosines.cache_info().currsize
     formula, words = compiled_cosines() if is_compiled else cosines, pairs & _LOW
     vectors = (space.start, space.dimension.view(np.uint32), space.weight, len(space.context))
