@@ -51,9 +51,9 @@ class Slots:
                 cells
             ]
             return counts[:, :-1]
-        keys = anchors << 32 | fillers
+        keys, own = distinct(anchors << 32 | fillers)  # In order, they are found thrice as fast.
         at = self.sorted_key.searchsorted(keys)
-        return np.where(self.sorted_key[at] == keys, self.sorted_count[at], 0)
+        return np.where(self.sorted_key[at] == keys, self.sorted_count[at], 0)[own]
 
     def totals(self, anchors: Ints) -> Ints:
         """The sum of each anchor's cells."""

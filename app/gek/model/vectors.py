@@ -94,7 +94,7 @@ def cosines(
     start, dimension, weight, n_dimensions = space
     prototype = np.empty(n_dimensions)
     for first_filler, last_filler, first_word, last_word in slots:
-        prototype[:] = 0
+        prototype.fill(0)
         for filler in fillers[first_filler:last_filler]:
             cells = slice(start[filler], start[filler + 1])
             _add_at(prototype, dimension[cells], weight[cells])
@@ -158,8 +158,8 @@ def thematic_fit(space: Space, slots: Slots, anchors: Ints, words: Ints, k: int)
     vectors = (space.start, space.dimension.view(np.uint32), space.weight, len(space.context))
     if is_compiled and len(fillers) > _ENOUGH_TO_SHARE:
         with ThreadPoolExecutor(2) as threads:
-            halves = np.array_split(bounds, 2)
-            list(threads.map(lambda half: formula(vectors, fillers, words, half, fits), halves))
+            parts = np.array_split(bounds, 16)
+            list(threads.map(lambda part: formula(vectors, fillers, words, part, fits), parts))
     else:
         formula(vectors, fillers, words, bounds, fits)
     return fits[own]

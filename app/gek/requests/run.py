@@ -124,7 +124,8 @@ def score(library: Library, asked: Question, table: Table, nests: bool = True) -
     with placing_errors(table):
         version, answers = _call(library, asked, fields)
     for row, source in enumerate(answers.source_rows or range(len(table))) if of_rows else ():
-        answers.flag(row, "ok", *of_rows.get(source, ()))
+        if source in of_rows:
+            answers.flag(row, "ok", *of_rows[source])
     if not table.header:  # The answer is all that there is.
         table.lines = range(1, answers.n_rows + 1)
     elif answers.source_rows is not None:

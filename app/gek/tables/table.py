@@ -1,7 +1,7 @@
 """A table in memory, with what is needed to write it back as it came."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, repeat
 from typing import Any
@@ -100,12 +100,12 @@ class Table:
         names = list(dict.fromkeys(chain(header, *records)))
         return cls(names, [list(map(dict.get, records, repeat(name))) for name in names])
 
-    def records(self) -> Iterator[dict[str, Any]]:
-        """The rows by header. A header that repeats gains a number, so that no cell is lost."""
+    def unique_header(self) -> list[str]:
+        """A name that repeats gains a number, so that a record loses no cell."""
         keys: dict[str, None] = {}
         for name in self.header:
             key, n = name, 1
             while key in keys or (n > 1 and key in self.header):
                 key = f"{name}_{(n := n + 1)}"
             keys[key] = None
-        return map(dict, map(zip, repeat(tuple(keys)), zip(*self.columns, strict=True)))
+        return list(keys)

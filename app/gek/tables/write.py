@@ -5,7 +5,6 @@ import io
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
 from typing import Any
 
 import orjson
@@ -31,10 +30,7 @@ _NUMBER = re.compile(r"\s*[+-]?[\d.,]*\d[.,]?(?:[eE][+-]?\d+)?\s?%?\s*")
 
 def write_table(table: Table, format: str) -> bytes:
     if format == "json":
-        each = table.records()
-        pages = iter(lambda: list(islice(each, _RECORDS_AT_ONCE)), [])
-        records = b",".join([orjson.dumps(page, default=str)[1:-1] for page in pages])
-        return records if table.dialect.is_single and len(table) == 1 else b"[%b]" % records
+        return _write_json(table)
     if format == "frame":
         return orjson.dumps(as_frame(table), default=str)
     if format == "xlsx":
@@ -47,6 +43,21 @@ def write_table(table: Table, format: str) -> bytes:
             )
         return write_xlsx(table)
     return _write_delimited(table, dialect_for(table.dialect, format))
+
+
+def _write_json(table: Table) -> bytes:
+    """One page of records is filled again and again, which is twice as fast as making new ones."""
+    keys, parts = table.unique_header(), [b"["]
+    page = [dict.fromkeys(keys) for _ in range(min(len(table), _RECORDS_AT_ONCE))]
+    for start in range(0, len(table), _RECORDS_AT_ONCE):
+        del page[len(table) - start :]
+        for key, column in zip(keys, table.columns, strict=True):
+            for record, cell in zip(page, column[start : start + len(page)], strict=True):
+                record[key] = cell
+        parts += (orjson.dumps(page, default=str)[1:-1], b",")
+    if table.dialect.is_single and len(table) == 1:
+        return parts[1]
+    return b"".join([*(parts[:-1] or parts), b"]"])
 
 
 def as_frame(table: Table) -> dict[str, Any]:
