@@ -3,6 +3,8 @@
 import bz2
 import gzip
 import lzma
+import statistics
+import time
 from collections import Counter
 from collections.abc import Callable
 from functools import cache, partial
@@ -48,10 +50,15 @@ def training(folder: Path) -> None:
 
 
 def whole_load(folder: Path) -> None:
-    corpus, n_tokens = unpacked_corpus(folder), [0]
+    """The load and its baseline take turns three times, and the median of each stands."""
+    corpus, baselines, loads = unpacked_corpus(folder), [], []
     sample = [corpus / "en-everyday-00.conllu", corpus / "en-openstax-00.conllu"]
-    seconds = timed(lambda: n_tokens.append(count_pairs(sample)))
-    baseline, plain = n_tokens[-1] / seconds, gek("load", corpus, "--kb", "plain", "--no-examples")
+    for _ in range(3):
+        started = time.perf_counter()
+        baselines.append(count_pairs(sample) / (time.perf_counter() - started))
+        loads.append(gek("load", corpus, "--kb", "plain", "--no-examples"))
+        gek("kb", "drop", "plain", "--yes")  # Or the next would find its cache.
+    baseline, plain = statistics.median(baselines), sorted(loads)[1]
     speed = plain.number("tokens") / plain.seconds
     against = (
         f"{speed / baseline:.1f}x the tokens/s of `conllu` counting pairs ({baseline / 1e6:.2f}M)"
