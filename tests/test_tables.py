@@ -283,6 +283,21 @@ def test_a_title_does_not_hide_headers_that_gek_does_not_know(post):
     assert post(table, "/table").json()["header"] == ["NP1", "V", "NP2"]
 
 
+@pytest.mark.parametrize("noun", ["sentence", "word", "frame"])
+def test_a_noun_that_names_a_field_does_not_make_its_row_the_header(post, noun):
+    rows = f"author,write,{noun}\nauthor,write,book\nstudent,read,letter\n"
+    sheet = post(f"subject,verb,object\n{rows}", "/table").json()
+    assert (sheet["uses"], sheet["notices"]) == (["subject", "verb", "object"], [])
+    unknown = f"NP1,V,NP2\nchef,cut,onion\n{rows}"
+    assert "found: 'NP1', 'V', 'NP2'" in post(unknown, "/predictors", 422).json()["detail"]
+    assert post(unknown, "/table").json()["header"] == ["NP1", "V", "NP2"]
+
+
+def test_labelled_values_above_the_header_are_titles(post):
+    table = "Study,one,\nList,A,\nDate,May,\ncode,sentence,note\n1,The chef cut the onion.,x\n"
+    assert post(table, "/table").json()["header"] == ["code", "sentence", "note"]
+
+
 def test_a_lone_column_keeps_its_commas(post):
     sentences = ["When it rained, the chef cut the onion.", "Later; the author wrote the book."]
     for cells in (sentences, [f'"{sentence}"' for sentence in sentences]):

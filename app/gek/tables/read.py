@@ -5,10 +5,11 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import webencodings
 
@@ -45,6 +46,15 @@ class HeaderError(GekError):
 
 class _QuoteError(GekError):
     pass
+
+
+class _Likeness(NamedTuple):
+    """Of a row to the header. The greater is the likelier."""
+
+    n_named: int
+    width: int
+    earliness: int
+    cells: list[str]
 
 
 def is_workbook(data: bytes) -> bool:
@@ -148,21 +158,28 @@ def _find_header(
     sources: Mapping[Any, Callable[[], Rows]], test: HeaderTest
 ) -> list[tuple[Any, int]]:
     """Each source (a delimiter, a sheet) that has a header, with its line."""
-    found, near_misses = [], [(0, 0, 0, [""])]
+    found, near_misses = [], [_Likeness(0, 0, 0, [""])]
     for key, rows in sources.items():
-        try:
+        above: list[_Likeness] = []
+        with suppress(_QuoteError):  # Quotes look malformed under the wrong delimiter.
             for line, row in islice(filled_rows(rows()), _MAX_TITLE_ROWS):
-                header = [cell_text(cell) for cell in row]
-                is_header, n_named = test(header)
-                if is_header:
+                is_header, n_named = test(header := [cell_text(cell) for cell in row])
+                own = _Likeness(n_named, len(set(header) - {""}), -line, header)
+                if not is_header:
+                    above.append(own)
+                elif not _is_in_a_table(own, above):
                     found.append((key, line))
                     break
-                near_misses.append((n_named, len(set(header) - {""}), -line, header))
-        except _QuoteError:  # Quotes look malformed under the wrong delimiter.
-            continue
+        near_misses += above
     if not found:
-        raise HeaderError(header=max(near_misses)[-1])
+        raise HeaderError(header=max(near_misses).cells)
     return found
+
+
+def _is_in_a_table(row: _Likeness, above: Sequence[_Likeness]) -> bool:
+    """Whether it is data, such as `judge,pronounce,sentence`, under a header of other columns."""
+    n_as_wide = sum(other.width >= row.width > 2 for other in above)
+    return any(other.n_named > row.n_named for other in above) or row.n_named == 1 < n_as_wide
 
 
 def filled_rows(rows: Rows) -> Iterator[tuple[int, Sequence[Any]]]:
