@@ -1,5 +1,6 @@
 """`python -m benchmarks [PART...]` prints one table. It uses a data folder of its own."""
 
+import multiprocessing
 import os
 import pkgutil
 import shutil
@@ -39,6 +40,11 @@ PARTS = USUAL | {
     "surprisal": "surprisal:beside_minicons",
 }
 
+
+def _run(part: str, folder: Path) -> None:
+    pkgutil.resolve_name(f"benchmarks.{PARTS[part]}")(folder)
+
+
 if unknown := set(sys.argv[1:]) - set(PARTS):
     sys.exit(f"No part {unknown.pop()}. Choose from: {', '.join(PARTS)}.")
 folder = Path(tempfile.mkdtemp(prefix="gek-bench-", dir="/tmp"))
@@ -47,9 +53,14 @@ for name in [name for name in os.environ if name.startswith("GEK_")]:
 os.environ["GEK_DATA_DIR"] = str(folder)
 try:
     gek("db", "start")
-    print("| work | measured | against | target |\n|---|---|---|---|")
+    print("| work | measured | against | target |\n|---|---|---|---|", flush=True)
     for part in sys.argv[1:] or USUAL:
-        pkgutil.resolve_name(f"benchmarks.{PARTS[part]}")(folder)
+        # Each has a process of its own, as a command's peak memory starts from its parent's.
+        process = multiprocessing.get_context("fork").Process(target=_run, args=(part, folder))
+        process.start()
+        process.join()
+        if process.exitcode:
+            sys.exit(f"The part {part} failed.")
 finally:
     gek("db", "stop")
     shutil.rmtree(folder)

@@ -7,7 +7,7 @@ import statistics
 import time
 from collections import Counter
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -30,11 +30,11 @@ def text_of(path: Path) -> bytes:
         return b"".join(chunk.data for chunk in file.chunks(CHUNK_BYTES))
 
 
-@cache
 def unpacked_corpus(folder: Path) -> Path:
-    (corpus := folder / "corpus").mkdir()
-    for path in (SHARED / "corpora/en").iterdir():
-        (corpus / path.stem).write_bytes(text_of(path))
+    if not (corpus := folder / "corpus").exists():
+        corpus.mkdir()
+        for path in (SHARED / "corpora/en").iterdir():
+            (corpus / path.stem).write_bytes(text_of(path))
     return corpus
 
 
