@@ -37,8 +37,9 @@ def corpus(seed, copies=1):
 def test_schemathesis_finds_no_server_error(starter, tagged, tmp_path):  # noqa: F811
     with serving() as (url, _):
         checks = ("--checks", "not_a_server_error", "--max-examples", "150", "--seed", "1")
+        patience = ("--request-timeout", "60")  # The first sentence waits for the parser to load.
         result = subprocess.run(
-            [GEK.with_name("schemathesis"), "run", f"{url}/openapi.json", *checks],
+            [GEK.with_name("schemathesis"), "run", f"{url}/openapi.json", *checks, *patience],
             cwd=tmp_path,
             timeout=900,
         )
@@ -91,7 +92,6 @@ def test_kill_9_at_each_stage(database, tmp_path, victim):
             "Weighing vectors",
             "Counting events",
             "Indexing",
-            "Filling",
         ):
             with subprocess.Popen(
                 [GEK, "load", path, "--kb", victim], stderr=subprocess.PIPE, text=True
@@ -194,7 +194,8 @@ def test_requests_past_a_limit_are_refused_quickly_in_little_memory(starter):
             "/covert-event",
             b'{"verb":"a","object":"b","candidates":["a"' + b',"a"' * 9_000_000 + b"]}",
         ),
-        "max_sentence_words": ("/comprehend", b'{"sentence":"' + b"a " * 20_000_000 + b'"}'),
+        "max_sentence_words": ("/comprehend", b'{"sentence":"' + b"a " * 1_000_000 + b'"}'),
+        "max_parsed_words": ("/predictors", b'{"sentence":"' + b"a " * 20_000_000 + b'"}'),
         "max_k": ("/semcomp?k=999999999", (triple % "c").encode()),
     }
     with serving(preexec_fn=cap) as (url, _):

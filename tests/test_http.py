@@ -126,6 +126,7 @@ def test_other_errors_have_the_same_shape(client, small):
         ("max_candidates", 1, "/covert-event?", TRIPLE | {"candidates": "a, b"}),
         ("max_readings", 19, "/covert-event?", TRIPLE),
         ("max_sentence_words", 2, "/comprehend?", {"sentence": "a b c"}),
+        ("max_parsed_words", 302, "/comprehend?", {"sentence": "a b|c", "context": "d " * 300}),
         ("max_assignments", 3, "/comprehend?", {"words": "author write book"}),
         ("max_pairs", 3, "/suggest?pairs=4", {"verb": "write", "role": "patient"}),
         ("max_limit", 5, "/events?cue=book&limit=6", None),

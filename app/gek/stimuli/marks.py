@@ -1,13 +1,16 @@
 """A cell of text as labs save it: its words, its regions, and what is marked as the target."""
 
 import re
+from collections.abc import Iterable
+from itertools import chain, islice
 from typing import NamedTuple
 from unicodedata import normalize
 
-from gek.settings import check_limit
+from gek.settings import check_limit, settings
 from gek_loaders.languages import Language, fold
 from gek_loaders.text import is_enclitic
 
+_WORD = re.compile(r"[^\s*|/_]+")
 _MARKED = re.compile(r"(?<![^\W_])\*{1,2}([^\s*](?:[^*]*[^\s*])?)\*{1,2}(?![^\W_])")
 _BLANK = re.compile(r"_{2,}|(?<!\S)_(?!\w)|\{\}|[\[<](?:mask|blank)[\]>]", re.IGNORECASE)
 _DOTS = re.compile(r"(?:\.{3,}|\u2026)\s*$")
@@ -38,10 +41,12 @@ def read_text(cell: str, completion: str = "") -> Text:
     ([1, 1, 2, 3, 3], [])
     """
     cell, completion = (
-        "".join(c if c.isprintable() else " " * c.isspace() for c in normalize("NFC", text))
-        for text in (cell, completion)
+        text
+        if text.isprintable()
+        else "".join(c if c.isprintable() else " " * c.isspace() for c in text)
+        for text in (normalize("NFC", cell), normalize("NFC", completion))
     )
-    check_limit("max_word_length", max(map(len, re.split(r"[\s*|/_]", f"{cell} {completion}"))))
+    check_limit("max_word_length", max(map(len, _WORD.findall(f"{cell} {completion}")), default=0))
     if "*" not in (marked := _MARKED.sub(rf"{_OPEN}\1{_CLOSE}", cell)):
         cell = marked
     slashes = _SLASH.findall(cell)
@@ -62,6 +67,12 @@ def read_text(cell: str, completion: str = "") -> Text:
         [number for _, number in words] if words and words[-1][1] > 1 else [],
         [range(first, last + 1) for first, last in zip(firsts, lasts, strict=True)],
     )
+
+
+def check_size(cells: Iterable[str]) -> None:
+    """Refuses more words than can be parsed, before any is read. Equal cells count once."""
+    words = chain.from_iterable(map(_WORD.finditer, set(cells)))
+    check_limit("max_parsed_words", sum(1 for _ in islice(words, settings().max_parsed_words + 1)))
 
 
 def has_blank(cell: str) -> bool:

@@ -48,7 +48,7 @@ def pairs(cell: Any) -> list[tuple[str, str]]:
             raise GekError('Give each word as {"word": "author", "role": "agent"} or agent=author.')
         check_limit("max_word_length", max(len(word), len(role)))
         found.append((role, word))
-    check_limit("max_sentence_words", len(found))
+        check_limit("max_sentence_words", len(found))
     return found
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from gek.errors import CellError, GekError
 from gek.settings import check_limit
-from gek.stimuli.marks import has_blank, read_text, sentence_starts, spelling
+from gek.stimuli.marks import check_size, has_blank, read_text, sentence_starts, spelling
 from gek.tables.numbers import number
 from gek_loaders.languages import Language
 
@@ -71,8 +71,10 @@ def is_label(context: Any) -> bool:
 def read_items(language: Language, fields: Fields, rows: Sequence[int]) -> dict[int, Item]:
     """A row with no sentence but a `word` is part of a text that runs over several rows."""
     blank = [""] * len(fields["sentence"])
-    columns = ("context", "word", "target", "position", "completion")
+    columns = ("context", "word", "target", "position", "completion", "read_as")
     cells = {name: fields.get(name, blank) for name in columns} | dict(fields)
+    held = (cells[name][row] for name in ("sentence", *columns) for row in rows)
+    check_size(cell for cell in held if isinstance(cell, str))
     is_by_word = any(cells["word"]) and not any(cells["sentence"])
     if is_by_word:
         found = dict(_word_rows(language, cells, rows))
@@ -115,7 +117,8 @@ def _sentence_row(
         item.fault = ("no_event", "there is no sentence")
     elif word:
         places = _occurrences(text.words, word)
-        chosen = [p for p in places if p.start + 1 == position or any(p.start in m for m in found)]
+        marked = {at for words in found for at in words}
+        chosen = [p for p in places if p.start + 1 == position or p.start in marked]
         found = chosen or places
         if not places:
             item.fault = ("unknown_word", f"the target {word!r} is not in the sentence")
