@@ -82,7 +82,9 @@ def calibration(folder):
             report(f"{score}, halves by {how}, {len(within):,} items", found, "", "90% to 98%")
     table = folder / "items.csv"
     triples[triples.band == "common"][:200].to_csv(table, index=False)
-    for question in ("semcomp", "semcomp", "covert-event"):
+    for question, when in (("semcomp", "first"), ("semcomp", "again"), ("covert-event", "first")):
         started = time.perf_counter()
         gek(question, table, "--interval")
-        report(f"{question} --interval, 200 rows", f"{time.perf_counter() - started:.1f} s", "", "")
+        report(
+            f"{question} --interval, 200 rows", f"{time.perf_counter() - started:.1f} s", when, ""
+        )
