@@ -353,7 +353,8 @@ def test_a_workbook_keeps_each_cell_in_a_mixed_column_and_in_its_own():
 
 
 def test_a_long_workbook_keeps_its_rows_in_order():
-    table = Table(list("abcdefgh"), [range(40_000)] * 7 + [["x"] * 40_000], Dialect("xlsx"))
+    texts = [f"<{n // 3000}>" for n in range(40_000)]
+    table = Table(list("abcdefgh"), [range(40_000)] * 6 + [texts, texts[::-1]], Dialect("xlsx"))
     table.columns = list(map(list, table.columns))
     read = read_table(write_table(table, "xlsx"), lambda row: (True, 0))
     assert list(map(list, read.columns)) == table.columns

@@ -7,10 +7,12 @@ time: it takes 5 µs a cell, and drops a float's last digit.
 import io
 import re
 import zipfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date, datetime, time, timedelta
 from html import escape
-from typing import Any
+from itertools import chain
+from typing import IO, Any
 
 import xlsxwriter
 from xlsxwriter.utility import xl_col_to_name, xl_range
@@ -52,11 +54,19 @@ def write_xlsx(table: Table) -> bytes:
                 if name != _SHEET:
                     member.write(frame.read(name))
                     continue
-                member.write(re.sub(r'(?<=<dimension ref=")[^"]*', extent, top).encode())
-                for rows in _rows(table, styles):
-                    member.write(rows.encode())
-                member.write(end.encode())
+                top = re.sub(r'(?<=<dimension ref=")[^"]*', extent, top)
+                _pack(member, chain([top], _rows(table, styles), [end]))
     return output.getvalue()
+
+
+def _pack(member: IO[bytes], pieces: Iterable[str]) -> None:
+    """Each piece is compressed while the next is made."""
+    with ThreadPoolExecutor(1) as thread:
+        packing = thread.submit(member.write, b"")
+        for piece in map(str.encode, pieces):
+            packing.result()
+            packing = thread.submit(member.write, piece)
+        packing.result()
 
 
 def _frame(header: Sequence[str]) -> io.BytesIO:
@@ -73,12 +83,12 @@ def _frame(header: Sequence[str]) -> io.BytesIO:
 
 
 def _rows(table: Table, styles: Mapping[type, str]) -> Iterator[str]:
-    step = _CELLS_AT_ONCE // max(len(table.header), 1)
+    step, known = _CELLS_AT_ONCE // max(len(table.header), 1), dict[str, str]()
     for start in range(0, len(table), step):
         numbers = list(map(str, range(start + 2, min(start + step, len(table)) + 2)))
         pieces: list[Sequence[str] | str] = ['<row r="', numbers, '">']
         for place, (name, column) in enumerate(zip(table.header, table.columns, strict=True)):
-            contents = _contents(name, column[start : start + step], styles)
+            contents = _contents(name, column[start : start + step], styles, known)
             pieces += [f'<c r="{xl_col_to_name(place)}', numbers, contents]
         pieces.append("</row>")
         text = [""] * (len(pieces) * len(numbers))
@@ -87,15 +97,18 @@ def _rows(table: Table, styles: Mapping[type, str]) -> Iterator[str]:
         yield "".join(text)
 
 
-def _contents(name: str, cells: Sequence[Any], styles: Mapping[type, str]) -> list[str]:
-    """Each cell's XML, from the end of its address."""
+def _contents(
+    name: str, cells: Sequence[Any], styles: Mapping[type, str], known: dict[str, str]
+) -> list[str]:
+    """Each cell's XML, from the end of its address. `known` gathers that of each text."""
     kinds = set(map(type, cells)) - {type(None)}
     if kinds == {float} or (
         kinds == {int} and max(map(abs, filter(None, cells)), default=0) < _MAX_INTEGER
     ):
         return [f'"><v>{text}</v></c>' if text else '"/>' for text in numerals(cells)]
     if kinds == {str}:
-        known = {text: _content(name, text, styles) for text in set(cells)}
+        for text in set(cells).difference(known):
+            known[text] = _content(name, text, styles)
         return list(map(known.__getitem__, cells))
     return [_content(name, cell, styles) for cell in cells]
 
@@ -103,7 +116,7 @@ def _contents(name: str, cells: Sequence[Any], styles: Mapping[type, str]) -> li
 def _content(name: str, cell: Any, styles: Mapping[type, str]) -> str:
     kind = type(cell)
     if kind is float or (kind is int and abs(cell) < _MAX_INTEGER):
-        return _contents(name, [cell], styles)[0]
+        return _contents(name, [cell], styles, {})[0]
     if kind is bool:
         return f'" t="b"><v>{cell:d}</v></c>'
     if kind in styles:
