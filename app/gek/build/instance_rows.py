@@ -1,8 +1,5 @@
 """The tables that follow from a snapshot's whole instances."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from operator import add
 
 import duckdb
@@ -17,24 +14,12 @@ from gek.model.roles import VECTOR_ROLES, role_numbers
 from gek.model.slots import RoleFillers
 from gek.store import schema
 from gek.store.copying import Writer
+from gek.threads import map_ahead
 from gek_loaders.snapshot import Snapshot
 
 _INSTANCES_PER_BLOCK = 1 << 19
 #: Of some instances: their verb tokens, their block, its fillers, and its share of each slot table.
 _Derived = tuple[int, Block, dict[int, RoleFillers], list[association.Matrix]]
-
-
-def _two_at_a_time(
-    derive: Callable[[pa.RecordBatch], _Derived], batches: Iterable[pa.RecordBatch]
-) -> Iterator[_Derived]:
-    """As `map`. An executor's own would read every batch before it gave a result."""
-    with ThreadPoolExecutor(2) as threads:
-        running: deque[Future[_Derived]] = deque()
-        for batch in batches:
-            running.append(threads.submit(derive, batch))
-            if len(running) > 2:
-                yield running.popleft().result()
-        yield from (one.result() for one in running)
 
 
 def write_instances(
@@ -56,7 +41,7 @@ def write_instances(
         return int(batch["count"].to_numpy().sum()), block, by_role, tables
 
     batches = snapshot.batches("instances", _INSTANCES_PER_BLOCK)
-    for number, (n, block, by_role, tables) in enumerate(_two_at_a_time(derive, batches)):
+    for number, (n, block, by_role, tables) in enumerate(map_ahead(derive, batches, 2)):
         n_verbs += n
         if by_role:
             writer.copy(schema.role_fillers, [event_rows.filler_rows(number, by_role)])

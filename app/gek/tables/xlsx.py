@@ -7,12 +7,11 @@ time: it takes 5 µs a cell, and drops a float's last digit.
 import io
 import re
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
 from html import escape
 from itertools import chain
-from typing import IO, Any
+from typing import Any
 
 import xlsxwriter
 from xlsxwriter.utility import xl_col_to_name, xl_range
@@ -20,6 +19,7 @@ from xlsxwriter.utility import xl_col_to_name, xl_range
 from gek.errors import GekError
 from gek.tables.cells import as_text, numerals
 from gek.tables.table import Table
+from gek.threads import map_ahead
 
 _MAX_ROWS, _MAX_COLUMNS, _MAX_TEXT = 1_048_576, 16_384, 32_767
 #: Excel keeps 15 digits, so a longer whole number is text.
@@ -55,18 +55,11 @@ def write_xlsx(table: Table) -> bytes:
                     member.write(frame.read(name))
                     continue
                 top = re.sub(r'(?<=<dimension ref=")[^"]*', extent, top)
-                _pack(member, chain([top], _rows(table, styles), [end]))
+                pieces = map(str.encode, chain([top], _rows(table, styles), [end]))
+                list(
+                    map_ahead(member.write, pieces, 1)
+                )  # Each is compressed while the next is made.
     return output.getvalue()
-
-
-def _pack(member: IO[bytes], pieces: Iterable[str]) -> None:
-    """Each piece is compressed while the next is made."""
-    with ThreadPoolExecutor(1) as thread:
-        packing = thread.submit(member.write, b"")
-        for piece in map(str.encode, pieces):
-            packing.result()
-            packing = thread.submit(member.write, piece)
-        packing.result()
 
 
 def _frame(header: Sequence[str]) -> io.BytesIO:
