@@ -21,7 +21,7 @@ from benchmarks.harness import (
     serving,
     timed,
 )
-from benchmarks.loading import text_of, window_corpus
+from benchmarks.loading import loaded, text_of, window_corpus
 from benchmarks.queries import Words
 from gek.stimuli.pipelines import best_pipeline, fast_pipeline, provide
 from gek.tables.table import Table
@@ -184,11 +184,9 @@ def text(folder: Path) -> None:
 
 def german(folder: Path) -> None:
     """On a corpus of 6M tokens, which is not trained."""
-    if "\nde@" not in gek("kb", "list").output:
-        gek("load", SHARED / "corpora/de", "--kb", "de")
     blocks = text_of(SHARED / "corpora/de/de-klexikon-00.conllu.zst").decode().split("\n\n", 200)
     sentences = (" ".join(line.split("\t")[1] for line in b.split("\n")) for b in blocks[:200])
-    with serving("de") as (client, _):
+    with serving(loaded("de", "de")) as (client, _):
         triples = Words(client, 5).triples(10_000)
         _both_ways(client, folder, "semcomp", triples, kb="de")
         _both_ways(client, folder, "covert-event", triples, kb="de")

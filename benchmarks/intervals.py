@@ -1,7 +1,5 @@
 """Whether intervals are as wide as they should be: two disjoint halves of the English corpus."""
 
-import time
-
 import numpy as np
 import pandas as pd
 
@@ -80,11 +78,3 @@ def calibration(folder):
             shares = [within.groupby(table[by], sort=False).mean() for by in ("band", "kind")]
             found = ", ".join(f"{name} {share:.1%}" for name, share in pd.concat(shares).items())
             report(f"{score}, halves by {how}, {len(within):,} items", found, "", "90% to 98%")
-    table = folder / "items.csv"
-    triples[triples.band == "common"][:200].to_csv(table, index=False)
-    for question, when in (("semcomp", "first"), ("semcomp", "again"), ("covert-event", "first")):
-        started = time.perf_counter()
-        gek(question, table, "--interval")
-        report(
-            f"{question} --interval, 200 rows", f"{time.perf_counter() - started:.1f} s", when, ""
-        )

@@ -38,10 +38,15 @@ def unpacked_corpus(folder: Path) -> Path:
     return corpus
 
 
+def loaded(name: str, lang: str, *options: object) -> str:
+    """A knowledge base that several parts share. The first of them loads it."""
+    if f"\n{name}@" not in gek("kb", "list").output:
+        gek("load", SHARED / "corpora" / lang, "--kb", name, *options)
+    return name
+
+
 def window_corpus() -> str:
-    if "\nwindow@" not in gek("kb", "list").output:
-        gek("load", SHARED / "corpora/en", "--kb", "window", "--window", 5)
-    return "window"
+    return loaded("window", "en", "--window", 5)
 
 
 def training(folder: Path) -> None:
