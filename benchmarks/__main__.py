@@ -27,6 +27,7 @@ USUAL = {
     "page": "features:page",
 }
 PARTS = USUAL | {
+    "install": "installing:first_answer",
     "intervals": "intervals:calibration",
     "norms": "norms:agreement",
     "train": "loading:training",

@@ -5,22 +5,19 @@ import shutil
 import statistics
 import sys
 from pathlib import Path
-from typing import Any
 
 from playwright.sync_api import sync_playwright
 
 from benchmarks.harness import (
-    GEK,
     SHARED,
-    Client,
     command,
     duration,
     gek,
-    median_seconds,
     report,
     serving,
     timed,
 )
+from benchmarks.interfaces import look_up, question
 from benchmarks.loading import loaded, text_of, window_corpus
 from benchmarks.queries import Words
 from gek.stimuli.pipelines import best_pipeline, fast_pipeline, provide
@@ -35,27 +32,6 @@ sum(len(doc) for doc in nlp.pipe(open(sys.argv[1]).read().splitlines(), n_proces
 """
 
 
-def _both_ways(
-    client: Client, folder: Path, route: str, rows: list[dict[str, Any]], **options: str
-) -> None:
-    query = "&".join(f"{name}={value}" for name, value in options.items())
-    flags = [part for name, value in options.items() for part in (f"--{name}", value)]
-    one = statistics.median(client.send(f"/{route}?{query}", row)[0] for row in rows[:50])
-    (path := folder / "table.csv").write_bytes(data := write_table(Table.of(rows), "csv"))
-    http, cli = (
-        client.send(f"/{route}?{query}", data)[0],
-        gek(route, path, *flags, "-o", folder / "out.csv"),
-    )
-    path.write_bytes(write_table(Table.of(rows[:1]), "csv"))
-    small = median_seconds(GEK, route, path, *flags, runs=3)
-    label = f"`{route}?{query}`" + ", sentences" * ("sentence" in rows[0])
-    report(
-        f"{label}: 1 row; {len(rows):,} rows",
-        f"HTTP {duration(one)}; {duration(http)}",
-        f"CLI {duration(small)}; {duration(cli.seconds)}",
-    )
-
-
 def every_feature(folder: Path) -> None:
     window_corpus()
     norms = SHARED / "norms/Ratings_Warriner_et_al.csv"
@@ -67,27 +43,28 @@ def every_feature(folder: Path) -> None:
         words = Words(client, 3)
         triples = words.triples(10_000)
         fits = [{"noun": t["object"], "role": "patient", "verb": t["verb"]} for t in triples]
-        _both_ways(client, folder, "thematic-fit", fits)
-        _both_ways(client, folder, "semcomp", triples, model="adaptive")
-        _both_ways(client, folder, "covert-event", triples)
+        question(client, folder, "thematic-fit", fits)
+        question(client, folder, "semcomp", triples)
+        question(client, folder, "semcomp", triples, model="adaptive")
+        question(client, folder, "covert-event", triples)
         for route in ("semcomp", "covert-event"):
             (path := folder / "200.csv").write_bytes(write_table(Table.of(triples[:200]), "csv"))
             report(
                 f"`{route} --interval`, 200 rows", duration(gek(route, path, "--interval").seconds)
             )
-        _both_ways(
+        question(
             client,
             folder,
             "comprehend",
             [{"words": "{subject} {verb} {object}".format(**t)} for t in triples[:1000]],
         )
-        _both_ways(
+        question(
             client,
             folder,
             "suggest",
             [{"verb": verb, "role": "patient"} for verb in words.verbs[:1000]],
         )
-        _both_ways(
+        question(
             client,
             folder,
             "polarity",
@@ -96,25 +73,17 @@ def every_feature(folder: Path) -> None:
             norms="w",
         )
         pairs = [{"base": t["subject"], "derived": t["object"]} for t in triples[:1000]]
-        _both_ways(client, folder, "shift", pairs, kb="window", norms="w")
+        question(client, folder, "shift", pairs, kb="window", norms="w")
         some = [word for word in words.nouns[:2000:20] if word.isascii()]
-        for name, query in (
-            ("events", "cue={}"),
-            ("fillers", "anchor_role=patient&role=head&word={}"),
-            ("lexemes", "prefix={}"),
-            ("neighbours", "word={}"),
-            ("neighbours", "space=dense&word={}"),
-            ("neighbours", "kb=window&space=window&word={}"),
+        for route, field, options in (
+            ("events", "cue", {}),
+            ("fillers", "word", {"anchor_role": "patient", "role": "head"}),
+            ("lexemes", "prefix", {}),
+            ("neighbours", "word", {}),
+            ("neighbours", "word", {"space": "dense"}),
+            ("neighbours", "word", {"kb": "window", "space": "window"}),
         ):
-            seconds = statistics.median(client.send(f"/{name}?{query.format(w)}")[0] for w in some)
-            *flags, _ = (f"--{part.replace('_', '-')}" for part in query.split("&"))
-            cli = median_seconds(GEK, name, "book", *flags, runs=3)
-            space = query.partition("space=")[2].partition("&")[0]
-            report(
-                f"`{name}`{space and ', ' + space}",
-                f"HTTP {duration(seconds)}",
-                f"CLI {duration(cli)}",
-            )
+            look_up(client, folder, route, field, some, **options)
     sets = [path for path in (SHARED / "eval").glob("*.tsv") if "_de_" not in path.name]
     report(
         "`gek evaluate`, nine sets",
@@ -164,6 +133,8 @@ def text(folder: Path) -> None:
     }
     pipeline = spacy_text.load_pipeline(best)
     parsing = timed(lambda: list(pipeline.pipe(sorted(prefixes, key=len), batch_size=128)))
+    n_words = sum(len(prefix.split()) for prefix in prefixes)
+    report("the English parser of stimuli", f"{n_words / parsing:.0f} words/s")
     rows = [{"sentence": sentence} for sentence in stimuli]
     with serving("starter") as (client, _):
         first = client.send("/comprehend", rows)[0]
@@ -178,8 +149,8 @@ def text(folder: Path) -> None:
             "2x",
             seconds <= 2 * parsing,
         )
-        _both_ways(client, folder, "comprehend", rows)
-        _both_ways(client, folder, "semcomp", rows)
+        question(client, folder, "comprehend", rows)
+        question(client, folder, "semcomp", rows)
 
 
 def german(folder: Path) -> None:
@@ -188,10 +159,10 @@ def german(folder: Path) -> None:
     sentences = (" ".join(line.split("\t")[1] for line in b.split("\n")) for b in blocks[:200])
     with serving(loaded("de", "de")) as (client, _):
         triples = Words(client, 5).triples(10_000)
-        _both_ways(client, folder, "semcomp", triples, kb="de")
-        _both_ways(client, folder, "covert-event", triples, kb="de")
+        question(client, folder, "semcomp", triples, kb="de")
+        question(client, folder, "covert-event", triples, kb="de")
         rows = [{"sentence": sentence} for sentence in sentences]
-        _both_ways(client, folder, "predictors", rows, kb="de", model="paper")
+        question(client, folder, "predictors", rows, kb="de", model="paper")
 
 
 def page(folder: Path) -> None:
@@ -200,7 +171,7 @@ def page(folder: Path) -> None:
         tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
 
         def show(view: str) -> None:
-            tab.goto(f"http://127.0.0.1:{client.port}/?view={view}")
+            tab.goto(f"{client.url}/?view={view}")
             tab.wait_for_function(
                 "() => document.querySelector('.card') && !document.querySelector('[aria-busy]')"
             )

@@ -14,7 +14,8 @@ from typing import Any, NamedTuple
 from tests import service
 from tests.service import GEK
 
-SHARED = Path(__file__).parent.parent.parent / "shared"
+ROOT = Path(__file__).parent.parent
+SHARED = ROOT.parent / "shared"
 
 
 def report(
@@ -70,9 +71,9 @@ def median_seconds(*arguments: object, runs: int = 5) -> float:
 class Client:
     """One kept-alive connection, with as little work as possible on the client's side."""
 
-    def __init__(self, port: int) -> None:
-        self.port = port
-        self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=600)
+    def __init__(self, url: str) -> None:
+        self.url = url
+        self._connection = http.client.HTTPConnection(url.removeprefix("http://"), timeout=600)
 
     def send(self, path: str, body: Any = None) -> tuple[float, bytes]:
         data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
@@ -102,4 +103,4 @@ def serving(kb: str, *options: str) -> Iterator[tuple[Client, float]]:
     """A new service, and the seconds until it first answered /health."""
     started, environment = time.perf_counter(), {"GEK_DEFAULT_KB": kb}
     with service.serving(*options, env=environment, stderr=subprocess.DEVNULL) as (url, _):
-        yield Client(int(url.rpartition(":")[2])), time.perf_counter() - started
+        yield Client(url), time.perf_counter() - started

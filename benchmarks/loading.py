@@ -10,6 +10,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import psutil
 import pyarrow as pa
 
 from benchmarks.baselines import count_pairs
@@ -56,12 +57,14 @@ def training(folder: Path) -> None:
 
 def whole_load(folder: Path) -> None:
     """The load and its baseline take turns three times, and the median of each stands."""
-    corpus, baselines, loads = unpacked_corpus(folder), [], []
+    corpus, baselines, loads, busy = unpacked_corpus(folder), [], [], []
     sample = [corpus / "en-everyday-00.conllu", corpus / "en-openstax-00.conllu"]
     for _ in range(3):
         started = time.perf_counter()
         baselines.append(count_pairs(sample) / (time.perf_counter() - started))
+        idle = psutil.cpu_times().idle
         loads.append(gek("load", corpus, "--kb", "plain", "--no-examples"))
+        busy.append(loads[-1].seconds * psutil.cpu_count() - (psutil.cpu_times().idle - idle))
         gek("kb", "drop", "plain", "--yes")  # Or the next would find its cache.
     baseline, plain = statistics.median(baselines), sorted(loads)[1]
     speed = plain.number("tokens") / plain.seconds
@@ -71,6 +74,7 @@ def whole_load(folder: Path) -> None:
     report(
         "whole load, 46M tokens", duration(plain.seconds), against, "12x", speed >= 12 * baseline
     )
+    report("its processor time, with Postgres's", duration(statistics.median(busy)))
     report("its peak memory", f"{plain.peak_gb:.1f} GB", "", "4 GB", plain.peak_gb <= 4)
     kept = gek("load", corpus, "--kb", "kept")
     ratio = kept.seconds / plain.seconds

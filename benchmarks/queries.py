@@ -23,6 +23,7 @@ from benchmarks.harness import (
     serving,
     timed,
 )
+from benchmarks.interfaces import in_python, in_r
 from gek.model import composition
 from gek.requests.participants import TRIPLE
 from gek.scorers.composition import Composition
@@ -158,8 +159,7 @@ def frames(folder: Path) -> None:
             write_table(Table.of(Words(client, 3).triples(100_000)), "csv")
         )
         cli = median_seconds(GEK, "semcomp", path, "-o", folder / "scored.csv", runs=3)
-        command("R", "CMD", "INSTALL", "-l", folder, Path(__file__).parent.parent / "clients/r")
-        url = f"http://127.0.0.1:{client.port}"
+        url = client.url
         for name, read, gek_ in (
             ("pandas", "import pandas; f = pandas.read_csv(path)", "gek"),
             ("Polars", "import polars; f = polars.read_csv(path)", "gek"),
@@ -171,9 +171,10 @@ def frames(folder: Path) -> None:
         ):
             code = f"import gek, timeit; path = '{path}'; {read}\n"
             code += f"call = lambda: {gek_}.semcomp(f)\n"
-            code += "print(*timeit.repeat(call, 'import gc; gc.enable()', repeat=2, number=1))\n"
-            code += f"g = {gek_}; print(timeit.timeit(lambda: g.semcomp(f[:1]), number=100) / 100)"
-            first, warm, one = map(float, command(sys.executable, "-c", code).output.split())
+            code += "both = timeit.repeat(call, 'import gc; gc.enable()', repeat=2, number=1)\n"
+            code += f"g = {gek_}; one = timeit.timeit(lambda: g.semcomp(f[:1]), number=100) / 100\n"
+            code += "print(*both, one)"
+            first, warm, one = in_python(code)
             measured = f"{duration(first)}; warm {duration(warm)}; one row {duration(one)}"
             report(
                 f"100,000 rows, {name}",
@@ -183,12 +184,9 @@ def frames(folder: Path) -> None:
                 first <= cli,
             )
         for name, connection in (("the command", "NULL"), ("a service", f"gek_connect('{url}')")):
-            code = f"""library(gek, lib.loc = '{folder}'); options(gek.command = '{GEK}')
-            f <- read.csv('{path}')
-            for (n in c(nrow(f), 200)) cat(system.time(
-                suppressMessages(gek_semcomp(f[1:n, ], connection = {connection})))[[3]], '')"""
-            (script := folder / "frame.R").write_text(code)
-            large, small = map(float, command("Rscript", script).output.split())
+            code = f"""f <- read.csv('{path}'); options(gek.connection = {connection})
+            cat(seconds(gek_semcomp(f)), seconds(gek_semcomp(f[1:200, ])))"""
+            large, small = in_r(folder, code)
             report(f"100,000 rows; 200 rows, R and {name}", f"{duration(large)}; {duration(small)}")
     bare, ours = (median_seconds(sys.executable, "-c", code) for code in ("pass", "import gek"))
     report("`import gek`", duration(ours - bare), "beyond Python's own start")

@@ -210,12 +210,11 @@ def test_requests_past_a_limit_are_refused_quickly_in_little_memory(starter):
 
 def test_a_large_batch_does_not_stall_single_requests(starter):
     with serving() as (url, _), ThreadPoolExecutor(1) as pool:
-        port = int(url.rpartition(":")[2])
-        words = Words(client := Client(port))
+        words = Words(client := Client(url))
         body = "subject,verb,object\n" + "\n".join(
             ",".join(t.values()) for t in words.triples(400_000)
         )
-        batch, times = pool.submit(Client(port).send, "/semcomp", body.encode()), []
+        batch, times = pool.submit(Client(url).send, "/semcomp", body.encode()), []
         while not batch.done() and len(times) < 5000:
             times.append(client.send("/semcomp", words.triples(1)[0])[0])
             time.sleep(0.02)
@@ -227,8 +226,8 @@ def test_a_large_batch_does_not_stall_single_requests(starter):
 
 
 def test_memory_through_100_000_varied_requests(starter):
-    def ask(port, seed):
-        words, rng = Words(client := Client(port), seed), random.Random(seed)
+    def ask(url, seed):
+        words, rng = Words(client := Client(url), seed), random.Random(seed)
         for triple in words.triples(5000):
             word = next(w for w in (triple["object"], "book") if w.isascii())
             fit = {"noun": word + rng.choice(["", f"x{rng.random()}"]), "verb": triple["verb"]}
@@ -242,9 +241,9 @@ def test_memory_through_100_000_varied_requests(starter):
             ], [8, 3, 2, 4, 1, 1])[0])  # fmt: skip
 
     with serving("--workers", 2) as (url, process), ThreadPoolExecutor(4) as pool:
-        port, sizes = int(url.rpartition(":")[2]), []
+        sizes = []
         for start in range(0, 20, 4):
-            list(pool.map(ask, [port] * 4, range(start, start + 4)))
+            list(pool.map(ask, [url] * 4, range(start, start + 4)))
             workers = psutil.Process(process.pid).children(recursive=True)
             sizes.append(sum(worker.memory_full_info().pss for worker in workers) >> 20)
     print(f"MB after each 20,000 requests: {sizes}")
