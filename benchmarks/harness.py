@@ -35,6 +35,10 @@ def timed(work: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
+def size_gb(*folders: Path | str) -> float:
+    return sum(path.lstat().st_size for one in folders for path in Path(one).rglob("*")) / 1e9
+
+
 class Run(NamedTuple):
     seconds: float
     peak_gb: float

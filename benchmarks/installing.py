@@ -1,40 +1,38 @@
 """From a fresh clone to the first answer, and what that leaves on the disk."""
 
+import os
 import subprocess
 from pathlib import Path
 
 from huggingface_hub import scan_cache_dir
 
-from benchmarks.harness import ROOT, Client, command, duration, report, timed
+from benchmarks.harness import ROOT, Client, command, duration, report, size_gb, timed
 from gek.lm.sources import DEFAULTS
 from gek.stimuli.pipelines import best_pipeline, provide
 from tests import service
-
-
-def _size(folder: Path | str) -> str:
-    return f"{int(command('du', '-sk', folder).output.split()[0]) * 1024 / 1e9:.1f} GB"
 
 
 def first_answer(folder: Path) -> None:
     """It clones the last commit. Packages that uv has fetched before are not fetched again."""
     clone, data = folder / "clone", folder / "own"
     command("git", "clone", "-q", ROOT, clone)
-    program, own = clone / ".venv/bin/gek", ("env", f"GEK_DATA_DIR={data}")
+    program, own = clone / ".venv/bin/gek", {"GEK_DATA_DIR": str(data)}
 
     def serve() -> None:
         command("make", "-C", clone, ".venv/run")
-        env = {"GEK_DATA_DIR": str(data)}
-        with service.serving(env=env, program=program, stderr=subprocess.DEVNULL) as (url, _):
+        with service.serving(env=own, program=program, stderr=subprocess.DEVNULL) as (url, _):
             Client(url).send("/semcomp", {"subject": "pilot", "verb": "land", "object": "plane"})
 
     try:
         report("a fresh clone until its first triple", duration(timed(serve)))
-        report("Postgres, and the starter with its cache", _size(data))
+        report("Postgres, and the starter with its cache", f"{size_gb(data):.1f} GB")
     finally:
-        command(*own, program, "db", "stop")
-    report("gek and its libraries, with `text`", _size(clone / ".venv"))
-    for lang in ("en", "de"):
-        report(f"the parser `{best_pipeline(lang)}`", _size(provide(best_pipeline(lang))))
+        subprocess.run(
+            [program, "db", "stop"], env=os.environ | own, stdout=subprocess.DEVNULL, check=True
+        )
+    report("gek and its libraries, with `text`", f"{size_gb(clone / '.venv'):.1f} GB")
+    for name in map(best_pipeline, ("en", "de")):
+        report(f"the parser `{name}`", f"{size_gb(provide(name)):.1f} GB")
     (path := folder / "sentence.csv").write_text("sentence\nThe pilot landed the *plane*.\n")
     for options in ((), ("--lm", "default")):
         peak = command(program, "predictors", path, *options).peak_gb

@@ -159,14 +159,13 @@ def frames(folder: Path) -> None:
             write_table(Table.of(Words(client, 3).triples(100_000)), "csv")
         )
         cli = median_seconds(GEK, "semcomp", path, "-o", folder / "scored.csv", runs=3)
-        url = client.url
         for name, read, gek_ in (
             ("pandas", "import pandas; f = pandas.read_csv(path)", "gek"),
             ("Polars", "import polars; f = polars.read_csv(path)", "gek"),
             (
                 "pandas, `gek.connect`",
                 "import pandas; f = pandas.read_csv(path)",
-                f"gek.connect('{url}')",
+                f"gek.connect('{client.url}')",
             ),
         ):
             code = f"import gek, timeit; path = '{path}'; {read}\n"
@@ -183,7 +182,10 @@ def frames(folder: Path) -> None:
                 "1x",
                 first <= cli,
             )
-        for name, connection in (("the command", "NULL"), ("a service", f"gek_connect('{url}')")):
+        for name, connection in (
+            ("the command", "NULL"),
+            ("a service", f"gek_connect('{client.url}')"),
+        ):
             code = f"""f <- read.csv('{path}'); options(gek.connection = {connection})
             cat(seconds(gek_semcomp(f)), seconds(gek_semcomp(f[1:200, ])))"""
             large, small = in_r(folder, code)

@@ -3,7 +3,7 @@
 import math
 from pathlib import Path
 
-from benchmarks.harness import Run, duration, gek, report, serving
+from benchmarks.harness import Run, duration, gek, report, serving, size_gb
 from benchmarks.loading import unpacked_corpus
 from benchmarks.queries import Words
 from benchmarks.synthetic import write_corpus
@@ -16,17 +16,6 @@ def _growth(small: Run, large: Run) -> str:
         math.log(large.number(size) / small.number(size)) / tokens for size in ("events", "lexemes")
     )
     return "events {:.2f}, lexemes {:.2f}".format(*powers)
-
-
-def _size_gb(folder: Path) -> float:
-    return (
-        sum(
-            path.stat().st_size
-            for part in ("database/base", "cache")
-            for path in (folder / part).rglob("*")
-        )
-        / 1e9
-    )
 
 
 def _latencies(kb: str) -> dict[str, float]:
@@ -50,7 +39,8 @@ def scale(folder: Path) -> None:
     )
     files = [path for path, _ in write_corpus(sources, folder / "synthetic", copies=11)]
     tenth = gek("load", *files[: len(sources)], files[len(sources)], files[-1], "--kb", "tenth")
-    before, whole = _size_gb(folder), gek("load", *files, "--kb", "whole")
+    stored = (folder / "database/base", folder / "cache")
+    before, whole = size_gb(*stored), gek("load", *files, "--kb", "whole")
     report("growth of the synthetic corpus", _growth(tenth, whole), f"real text: {real}")
     ratio, work = (
         whole.seconds / tenth.seconds,
@@ -63,7 +53,7 @@ def scale(folder: Path) -> None:
     report("its peak memory", f"{whole.peak_gb:.1f} GB", "", "4 GB", whole.peak_gb <= 4)
     report(
         "its database and cache",
-        f"{_size_gb(folder) - before:.1f} GB, {whole.number('events') / 1e6:.0f}M events",
+        f"{size_gb(*stored) - before:.1f} GB, {whole.number('events') / 1e6:.0f}M events",
     )
     small, large = _latencies("tenth"), _latencies("whole")
     for name, seconds in large.items():
