@@ -11,7 +11,7 @@ import torch
 from minicons.scorer import IncrementalLMScorer
 
 from gek.errors import GekError
-from gek.lm import causal, sources, tokens
+from gek.lm import causal, onednn, sources, tokens
 from gek.lm.words import Stretch, log_probabilities, surprisals
 from gek_loaders.languages import ENGLISH, GERMAN
 from tests import tiny_lm
@@ -89,6 +89,7 @@ def test_gpt2_agrees_with_minicons_and_knows_what_chefs_cut(starter):
 )
 def test_shared_beginnings_change_no_value(tmp_path, model_type, more, monkeypatch):
     monkeypatch.setattr(tokens, "_TOKENS_AT_ONCE", 16)
+    monkeypatch.setattr(tokens, "_LOGITS_AT_ONCE", 2_000)
     model = load(tiny_lm.build(tmp_path / "model", model_type, **more))
     assert model.reads_trees == (model_type in causal.TREE_MODELS)
     random = np.random.default_rng(0)
@@ -105,6 +106,15 @@ def test_shared_beginnings_change_no_value(tmp_path, model_type, more, monkeypat
             logs[range(len(logs)), list(query.following)].numpy(), abs=1e-4
         )
         assert found[2] == pytest.approx(-(logs.exp() * logs).sum(1).numpy(), abs=1e-4)
+
+
+@pytest.mark.parametrize("model_type", ["gpt2", "llama"])
+def test_the_processors_maker_changes_no_value(tmp_path, model_type, monkeypatch):
+    model, found = load(tiny_lm.build(tmp_path / "model", model_type)), []
+    for is_amd in (False, True):
+        monkeypatch.setattr(onednn, "_is_amd", lambda is_amd=is_amd: is_amd)
+        found.append(np.hstack([one[:3] for one in whole(model, *SENTENCES)]))
+    assert found[0] == pytest.approx(found[1], abs=1e-4)
 
 
 def test_a_text_beyond_the_window_has_every_word_and_no_word_depends_on_a_later_one(tiny):

@@ -1,8 +1,10 @@
 """torch's matrix products through oneDNN, which on AMD processors is twice as fast as its MKL."""
 
-import platform
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -36,7 +38,13 @@ def _product(
     return linear(rows, weight, bias).to_dense().view(*x.shape[:-1], -1)
 
 
+@cache
+def _is_amd() -> bool:
+    """On Intel's processors, MKL is the faster by up to a tenth."""
+    return sys.platform == "linux" and "AuthenticAMD" in Path("/proc/cpuinfo").read_text()
+
+
 def fast_products() -> AbstractContextManager[Any]:
     """Within it, in this thread. The precision stays single."""
-    is_faster = platform.machine() == "x86_64" and torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
+    is_faster = _is_amd() and torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
     return _OneDnnProducts() if is_faster else nullcontext()

@@ -16,7 +16,9 @@ from gek.progress import in_turns
 from gek.settings import check_limit
 
 #: Larger passes multiply no faster, and each token attends to the whole of its pass.
-_TOKENS_AT_ONCE = 256
+_TOKENS_AT_ONCE = 384
+#: The allocator reuses blocks of this size. It would take larger ones from the system each time.
+_LOGITS_AT_ONCE = 6 << 20
 _ENOUGH_TO_SHOW = 3_000
 
 
@@ -129,15 +131,19 @@ def _predict(model: CausalModel, tree: Tree, word_starts: torch.Tensor) -> dict[
         logits = states[nodes[start : start + _TOKENS_AT_ONCE]]
         if model.reads_trees:
             logits = model.network.get_output_embeddings()(logits)
-        logs = logits.log_softmax(1)
-        chances = logs.exp()
+        boundary, entropy = _normalise(logits, word_starts)
         at = np.flatnonzero(which // _TOKENS_AT_ONCE == start // _TOKENS_AT_ONCE)
-        rows, is_start = (
-            which[at] - start,
-            logs.new_zeros(logs.shape[1]).index_fill(0, word_starts, 1),
-        )
-        boundary, entropy = (chances @ is_start).log(), -chances.mul_(logs).nansum(1)
-        each = (logs[rows, following[at]], boundary[rows], entropy[rows])
+        rows = which[at] - start
+        each = (logits[rows, following[at]], boundary[rows], entropy[rows])
         values[:, at] = torch.stack(each).cpu().numpy()
     ends = np.cumsum([len(query.following) for query in tree.paths])
     return dict(zip(tree.paths, np.hsplit(values, ends[:-1]), strict=True))
+
+
+def _normalise(logits: torch.Tensor, word_starts: torch.Tensor) -> torch.Tensor:
+    """Makes logits log probabilities, in place. Gives each row's of a new word, and its entropy."""
+    is_start, found = logits.new_zeros(logits.shape[1]).index_fill(0, word_starts, 1), []
+    for logs in torch.split(logits, max(_LOGITS_AT_ONCE // logits.shape[1], 1)):
+        chances = logs.copy_(logs.log_softmax(1)).exp()
+        found.append(torch.stack([(chances @ is_start).log(), -chances.mul_(logs).nansum(1)]))
+    return torch.hstack(found)
