@@ -1,6 +1,6 @@
 # Set PYTHON to choose the interpreter. Otherwise uv finds a suitable one, or fetches it.
-SUITABLE := >=3.11,<3.14
-CHECK := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
+SUITABLE := $(shell cat .python-version)
+CHECK := -c 'import sys; sys.exit("%d.%d" % sys.version_info[:2] != "$(SUITABLE)")'
 BIN := .venv/bin
 UV := $(or $(shell command -v uv),.uv/bin/uv)
 LOCKED := -c constraints.txt
@@ -44,16 +44,17 @@ starter: .venv/run
 	$(BIN)/gek train --kb starter-build --windows starter-windows
 	$(BIN)/gek export starter-build -o app/gek/starter/starter.gek --yes
 
+# ARGS=--upgrade takes the latest release of each library.
 lock: | $(filter .uv/%,$(UV))
-	"$(UV)" pip compile -q --universal --python-version 3.11 --all-extras --no-header --no-annotate \
-		pyproject.toml -o constraints.txt
+	"$(UV)" pip compile -q --universal --python-version $(SUITABLE) --all-extras --no-header \
+		--no-annotate $(ARGS) pyproject.toml -o constraints.txt
 
 # Any Python from 3.8 on can install uv.
 .uv/bin/uv:
 	@python3 -m venv .uv && .uv/bin/python -m pip install -q --disable-pip-version-check uv || \
 		{ echo "gek needs uv, which python3 could not install: see docs.astral.sh/uv" >&2; exit 1; }
 
-# An environment is made anew if its Python is too old, is gone, or is not the one asked for.
+# An environment is made anew if its Python has another version, is gone, or is not the one asked for.
 VERSION := -c 'import sys; print(sys.version)'
 IS_RIGHT := $(shell $(BIN)/python $(CHECK) 2>/dev/null \
 	$(if $(PYTHON),&& [ "$$($(BIN)/python $(VERSION))" = "$$("$(PYTHON)" $(VERSION))" ]) && echo yes)
@@ -62,9 +63,9 @@ ifneq ($(IS_RIGHT),yes)
 endif
 .venv/bin/python: | $(filter .uv/%,$(UV))
 	@$(if $(PYTHON),"$(PYTHON)" $(CHECK) || \
-		{ echo "gek needs Python 3.11 or later. Leave out PYTHON= to have one found." >&2; exit 1; })
+		{ echo "gek needs Python $(SUITABLE). Leave out PYTHON= to have one found." >&2; exit 1; })
 	@"$(UV)" venv -q --clear --seed --python "$(or $(PYTHON),$(SUITABLE))" .venv || \
-		{ echo "No Python 3.11 to 3.13 was found or fetched. Install one from python.org." >&2; exit 1; }
+		{ echo "No Python $(SUITABLE) was found or fetched. Install one from python.org." >&2; exit 1; }
 
 # Where the CPU build cannot be reached, take the usual one; before macOS 14, an older one.
 .venv/run: pyproject.toml constraints.txt | .venv/bin/python $(filter .uv/%,$(UV))

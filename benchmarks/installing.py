@@ -31,6 +31,9 @@ def first_answer(folder: Path) -> None:
             [program, "db", "stop"], env=os.environ | own, stdout=subprocess.DEVNULL, check=True
         )
     report("gek and its libraries, with `text`", f"{size_gb(clone / '.venv'):.1f} GB")
+    (libraries,) = clone.glob(".venv/lib/*/site-packages")
+    cuda = (libraries / name for name in ("nvidia", "triton"))
+    report("of those, the libraries that torch needs for CUDA", f"{size_gb(*cuda):.1f} GB")
     for name in map(best_pipeline, ("en", "de")):
         report(f"the parser `{name}`", f"{size_gb(provide(name)):.1f} GB")
     (path := folder / "sentence.csv").write_text("sentence\nThe pilot landed the *plane*.\n")

@@ -4,10 +4,12 @@ import os
 import shutil
 import subprocess
 import sys
+from importlib.metadata import distributions
 from pathlib import Path
 
 import httpx
 import pytest
+from packaging.specifiers import SpecifierSet
 from playwright.sync_api import expect
 
 from tests.browser import browser, page, playwright, press  # noqa: F401
@@ -17,34 +19,43 @@ from tests.manual import run_examples
 from tests.service import serving
 
 pytestmark = pytest.mark.system
+PYTHON = (ROOT / ".python-version").read_text().strip()
 UV = Path(sys.executable).with_name("uv")
 
 
 @pytest.mark.parametrize(
-    ("platform", "pythons"),
+    "platform",
     [
-        ("aarch64-apple-darwin", "3.11 3.12 3.13 3.14"),
-        ("x86_64-apple-darwin", "3.11 3.13"),
-        ("aarch64-manylinux_2_28", "3.11 3.12 3.14"),  # Docker on a Mac.
-        ("x86_64-manylinux_2_28", "3.11 3.12 3.14"),
+        "aarch64-apple-darwin",
+        "x86_64-apple-darwin",
+        "aarch64-manylinux_2_28",
+        "x86_64-manylinux_2_28",
     ],
 )
-def test_no_platform_needs_a_compiler(platform, pythons):
-    """odfpy has no wheel, but is plain Python."""
-    for python in pythons.split():
-        done = subprocess.run(
-            f"{UV} pip compile pyproject.toml -c constraints.txt --all-extras --only-binary :all: "
-            f"--no-binary odfpy --python-platform {platform} --python-version {python}".split(),
-            cwd=ROOT,
-            env=os.environ | {"MACOSX_DEPLOYMENT_TARGET": "14.0"},
-            capture_output=True,
-            text=True,
-        )
-        assert done.returncode == 0 and "\nnumba==" in done.stdout, done.stderr
+def test_no_platform_needs_a_compiler(platform):
+    """odfpy has no wheel, but is plain Python. Docker on a Mac is Linux on Arm."""
+    done = subprocess.run(
+        f"{UV} pip compile pyproject.toml -c constraints.txt --all-extras --only-binary :all: "
+        f"--no-binary odfpy --python-platform {platform} --python-version {PYTHON}".split(),
+        cwd=ROOT,
+        env=os.environ | {"MACOSX_DEPLOYMENT_TARGET": "14.0"},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0 and "\nnumba==" in done.stdout, done.stderr
+
+
+def test_pip_and_docker_take_what_make_takes():
+    """uv overlooks a package's highest Python, and pip does not."""
+    assert (ROOT / "Dockerfile").read_text().startswith(f"FROM python:{PYTHON}-")
+    needs = {one.name: one.metadata.get("Requires-Python", "") for one in distributions()}
+    version = sys.version.split()[0]
+    assert not {name for name, need in needs.items() if version not in SpecifierSet(need)}
 
 
 def test_make_replaces_an_environment_whose_python_is_too_old(tmp_path):
-    shutil.copy(ROOT / "Makefile", tmp_path)
+    for name in ("Makefile", ".python-version"):
+        shutil.copy(ROOT / name, tmp_path)
     (python := tmp_path / ".venv/bin/python").parent.mkdir(parents=True)
     python.write_text("#!/bin/sh\nexit 1\n")
     python.chmod(0o755)
@@ -55,7 +66,7 @@ def test_make_replaces_an_environment_whose_python_is_too_old(tmp_path):
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
 
     refusal = make("PYTHON=false")
-    assert refusal.returncode and refusal.stderr.startswith("gek needs Python 3.11 or later.")
+    assert refusal.returncode and refusal.stderr.startswith(f"gek needs Python {PYTHON}.")
     assert make(f"PYTHON={sys.executable}").returncode == 0
     assert subprocess.check_output([python, "-V"], text=True).split()[1] == sys.version.split()[0]
     (own := tmp_path / ".venv/own").touch()

@@ -4,6 +4,7 @@ import pytest
 
 import gek
 from gek.model import plausibility
+from tests.conftest import run
 
 TRIPLE = {"subject": "author", "verb": "began", "object": "book"}
 ADDED = {
@@ -147,3 +148,9 @@ def test_evaluate_sets_plausibility_against_both_of_its_parts(starter, tiny):
         "plausibility - adaptive": 2,
         "plausibility - lm": 3,
     }
+
+
+def test_a_command_with_both_models_says_nothing_but_its_summary(starter, tiny):
+    done = run("predictors", "-", "--lm", tiny, stdin="sentence\nThe chef cut the *onion*.\n")
+    said = [line for line in done.stderr.splitlines() if not line.startswith("Fetching")]
+    assert len(said) == 1 and "1 of 1 rows scored" in said[0], done.stderr

@@ -4,11 +4,9 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
-from typing import TypeVar
 
 from gek.errors import printable
 
-Turn = TypeVar("Turn")
 #: Is told each stage and the share of it that is done. It may raise, to stop the work.
 WATCHER: ContextVar[Callable[[str, float], None] | None] = ContextVar("watcher", default=None)
 
@@ -58,7 +56,9 @@ class Progress:
             self._bars.update(task.id, total=1, completed=1)
 
 
-def in_turns(name: str, turns: Sequence[Turn], sizes: Sequence[int], enough: int) -> Iterator[Turn]:
+def in_turns[Turn](
+    name: str, turns: Sequence[Turn], sizes: Sequence[int], enough: int
+) -> Iterator[Turn]:
     """Yields each part of some work, and shows its progress if the sizes add up to `enough`."""
     progress, total, done, watch = Progress(), sum(sizes), 0, WATCHER.get()
     with progress.shown() if (is_shown := total >= enough) else nullcontext():

@@ -2,16 +2,13 @@
 
 import threading
 from collections.abc import Callable
-from typing import TypeVar, cast
-
-Loop = TypeVar("Loop", bound=Callable[..., object])
-
+from typing import cast
 
 _COMPILED: dict[object, object] = {}
 _COMPILING = threading.Lock()
 
 
-def compiled(loop: Loop) -> Loop:
+def compiled[Loop: Callable[..., object]](loop: Loop) -> Loop:
     """It runs without the interpreter's lock, and checks no index."""
     with _COMPILING:
         if loop not in _COMPILED:

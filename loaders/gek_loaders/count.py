@@ -32,7 +32,7 @@ class Tally:
     skipped: Counter[str] = field(default_factory=Counter)
     unknown_labels: Counter[str] = field(default_factory=Counter)
 
-    def __iadd__(self, other: "Tally") -> "Tally":
+    def __iadd__(self, other: Tally) -> Tally:
         self.seen.update(other.seen)
         self.skipped.update(other.skipped)
         self.unknown_labels.update(other.unknown_labels)

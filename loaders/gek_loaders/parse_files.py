@@ -10,7 +10,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from dataclasses import dataclass
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 
 from gek_loaders import text
@@ -51,7 +51,7 @@ def _end_with_parent() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _parse_block(pipeline: str, block: list[str], path: Path) -> None:
+def _parse_block(pipeline: str, block: Sequence[str], path: Path) -> None:
     # Batches of similar length waste less on padding.
     order = sorted(range(len(block)), key=lambda i: len(block[i]))
     documents = text.parse(pipeline, (block[i] for i in order))
@@ -113,12 +113,12 @@ class Parsing:
 
     def _blocks(
         self, file: Path, advance: Callable[[int], None]
-    ) -> Iterator[tuple[str, list[str]]]:
+    ) -> Iterator[tuple[str, Sequence[str]]]:
         """Blocks of passages, each named by its text, its place and the pipeline."""
         with open_text(file, self.encoding) as (lines, position):
             each, before, digest = passages(lines, self.by_line), 0, hashlib.sha256()
             digest.update(f"{self.pipeline}\n{file}".encode(errors="replace"))
-            while block := list(islice(each, _PASSAGES_PER_BLOCK)):
+            for block in batched(each, _PASSAGES_PER_BLOCK, strict=False):
                 digest.update("\n".join(block).encode())
                 yield digest.hexdigest(), block
                 advance(position() - before)

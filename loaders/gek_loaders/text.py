@@ -1,6 +1,7 @@
 """Raw text to CoNLL-U, with spaCy."""
 
 import re
+import warnings
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
@@ -26,7 +27,10 @@ def load_pipeline(name: str) -> Any:
     # NumPy's matrix product is about twice as fast as spaCy's default on these small models.
     thinc.set_current_ops(thinc.NumpyOps(use_blis=False))
     try:
-        pipeline = spacy.load(name, exclude=["ner", "senter"])
+        with warnings.catch_warnings():
+            # spaCy's transformers script one class as they are imported. A user can change nothing.
+            warnings.filterwarnings("ignore", "`torch.jit.script`")
+            pipeline = spacy.load(name, exclude=["ner", "senter"])
     except (OSError, ValueError) as error:
         raise CorpusError(f"The spaCy pipeline {name} cannot be loaded: {error}") from None
     if "parser" not in pipeline.pipe_factories.values():

@@ -71,7 +71,7 @@ def _from_binary(path: Path, is_wanted: Callable[[str], bool], encoding: str) ->
             while 0 < (end := data.find(b" ", start, start + _LONGEST_KEY) + 1) <= len(data) - size:
                 try:
                     key = data[start : end - 1].decode(encoding).lstrip("\n")
-                except (UnicodeDecodeError, LookupError):
+                except UnicodeDecodeError, LookupError:
                     raise CorpusError(f"{path}, word {n_vectors + 1}: {NOT_UTF8}") from None
                 if is_wanted(key):
                     yield key, np.frombuffer(data[end : end + size], "<f4")

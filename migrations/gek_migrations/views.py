@@ -52,7 +52,7 @@ def views_of(version_id: int, name: str, number: int) -> str:
     return wanted if len(wanted.encode()) <= _LONGEST_NAME else f"gek_v{version_id}_views"
 
 
-def create_views(connection: "sa.Connection", schema: str, tables: str) -> None:
+def create_views(connection: sa.Connection, schema: str, tables: str) -> None:
     """Users' own objects in the schema stay, as do their views of these views."""
     connection.exec_driver_sql(f'CREATE SCHEMA IF NOT EXISTS "{schema}"')
     connection.exec_driver_sql(_POSTINGS.format(tables))

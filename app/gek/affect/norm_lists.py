@@ -53,7 +53,7 @@ class NormReader:
         )
         self.readings.append(f"{name}: {'; '.join(named)}")
         tags = table.columns[places["pos"][0]] if "pos" in places else [""] * len(table)
-        keys = list(map(self._key, table.columns[places["word"][0]], tags))
+        keys = list(map(self._key, table.columns[places["word"][0]], tags, strict=True))
         for norm, at in norms.items():
             for place in at:
                 table.columns[place] = [LABELS.get(str(c).lower(), c) for c in table.columns[place]]

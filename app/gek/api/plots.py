@@ -51,5 +51,5 @@ def draw(_: object, body: bytes) -> Response:
             return Response(
                 figures.saved(figure, plot.format), media_type=_MEDIA_TYPES[plot.format]
             )
-    except (ValidationError, ValueError, IndexError):
+    except ValidationError, ValueError, IndexError:
         raise GekError("These values cannot be plotted.") from None

@@ -1,7 +1,7 @@
 """A route for each question and look-up: parse, call, render."""
 
 from contextlib import suppress
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 from urllib.parse import parse_qsl, quote
 
 import orjson
@@ -27,11 +27,10 @@ from gek.store.library import Library
 from gek.tables.table import Table
 from gek.tables.write import MEDIA_TYPES, write_table
 
-Asked = TypeVar("Asked", bound=Parameters)
 _MAX_HEADER_LENGTH = 2000
 
 
-def read_query(kind: type[Asked], request: Request) -> tuple[Asked, str | None]:
+def read_query[Asked: Parameters](kind: type[Asked], request: Request) -> tuple[Asked, str | None]:
     """The parameters, and the format of the answer."""
     names = {public_name(name): name for name in (*kind.parameters(), "format")}
     given: dict[str, Any] = {}
@@ -48,7 +47,7 @@ def read_query(kind: type[Asked], request: Request) -> tuple[Asked, str | None]:
     return _as_offered(kind.parse(given)), format
 
 
-def _as_offered(asked: Asked) -> Asked:
+def _as_offered[Asked: Parameters](asked: Asked) -> Asked:
     """A request picks among the operator's language models, and names no path or device."""
     if not isinstance(asked, WithLm) or not (asked.lm or asked.device):
         return asked

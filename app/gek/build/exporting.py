@@ -31,7 +31,7 @@ def export_with_text(read: Read, version_id: int, target: IO[bytes], scratch: Pa
         archive.pack(unpack(read, version_id, Path(folder, "snapshot")), target, with_text=True)
 
 
-def unpack(read: Read, version_id: int, folder: Path) -> "Snapshot":
+def unpack(read: Read, version_id: int, folder: Path) -> Snapshot:
     """The snapshot that a version was published from, with its sentences."""
     import pyarrow as pa
 

@@ -1,5 +1,6 @@
 """The tables that follow from a snapshot's whole instances."""
 
+from concurrent.futures import ThreadPoolExecutor
 from operator import add
 
 import duckdb
@@ -14,7 +15,6 @@ from gek.model.roles import VECTOR_ROLES, role_numbers
 from gek.model.slots import RoleFillers
 from gek.store import schema
 from gek.store.copying import Writer
-from gek.threads import map_ahead
 from gek_loaders.snapshot import Snapshot
 
 _INSTANCES_PER_BLOCK = 1 << 19
@@ -41,14 +41,16 @@ def write_instances(
         return int(batch["count"].to_numpy().sum()), block, by_role, tables
 
     batches = snapshot.batches("instances", _INSTANCES_PER_BLOCK)
-    for number, (n, block, by_role, tables) in enumerate(map_ahead(derive, batches, 2)):
-        n_verbs += n
-        if by_role:
-            writer.copy(schema.role_fillers, [event_rows.filler_rows(number, by_role)])
-            event_rows.add_instances(work, block)
-            n_instances += int(block.seen.sum())
-            per_lexeme += event_rows.instances_per_lexeme(block, n_lexemes)
-            slot_tables = list(map(add, slot_tables, tables))
+    with ThreadPoolExecutor(2) as threads:
+        derived = threads.map(derive, batches, buffersize=2)
+        for number, (n, block, by_role, tables) in enumerate(derived):
+            n_verbs += n
+            if by_role:
+                writer.copy(schema.role_fillers, [event_rows.filler_rows(number, by_role)])
+                event_rows.add_instances(work, block)
+                n_instances += int(block.seen.sum())
+                per_lexeme += event_rows.instances_per_lexeme(block, n_lexemes)
+                slot_tables = list(map(add, slot_tables, tables, strict=True))
     lexemes = vocabulary.lexemes.append_column("instances", pa.array(per_lexeme.astype(np.int64)))
     writer.copy(schema.lexemes, lexemes.to_batches())
     role_ids = np.arange(len(vocabulary.roles), dtype=np.int32)

@@ -44,7 +44,7 @@ class Job:
     progress: Progress = field(default_factory=Progress)
 
     @classmethod
-    def of(cls, database: Database, asked: NewVersion) -> "Job":
+    def of(cls, database: Database, asked: NewVersion) -> Job:
         return cls(database, asked.kb, memory_bytes(asked.memory))
 
     @contextmanager

@@ -59,7 +59,7 @@ def inspect(
 add_command(app, CorpusFiles, inspect, "inspect")
 
 
-def _describe(path: Path, found: "Inspection") -> list[str]:
+def _describe(path: Path, found: Inspection) -> list[str]:
     extent = "all" if found.is_whole else "the first"
     unknown = ", ".join(label for label, _ in found.unknown_labels.most_common(8))
     lines = [

@@ -154,7 +154,7 @@ def import_(
 add_command(app, NewVersion, import_, "import")
 
 
-def report_version(version: "Version", started: float) -> None:
+def report_version(version: Version, started: float) -> None:
     lines = [f"Published {version} (hash {version.kb_hash}) in {time.monotonic() - started:.1f} s"]
     lines += describe_sizes(version)
     lines.append(
@@ -163,7 +163,7 @@ def report_version(version: "Version", started: float) -> None:
     terminal.report(*lines)
 
 
-def describe_sizes(version: "Version") -> list[str]:
+def describe_sizes(version: Version) -> list[str]:
     described = version.describe()
     lines = [
         f"{described[size]:>15,}  {size}" for size in ("tokens", "instances", "events", "lexemes")

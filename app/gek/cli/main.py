@@ -70,4 +70,5 @@ def run() -> None:
         terminal.inform(f"gek: {error.filename or 'A file'}: {error.strerror}. Check GEK_DATA_DIR.")
         sys.exit(1)
     finally:
-        gc.freeze()  # Or Python would look once more as it exits.
+        if "triton" not in sys.modules:  # torch's CUDA build has it, and it would report leaks.
+            gc.freeze()  # Or Python would look once more as it exits.

@@ -57,7 +57,7 @@ def load(
     _describe(database, store.save(database, name, ratings, about), kb)
 
 
-def _describe(database: "Database", found: "NormList", kb: str | None) -> None:
+def _describe(database: Database, found: NormList, kb: str | None) -> None:
     import numpy as np
 
     from gek.store.library import Library

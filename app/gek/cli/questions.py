@@ -28,7 +28,7 @@ Output = Annotated[
 
 
 @contextmanager
-def opened(asked: OfKnowledgeBase, table: Path | None) -> Iterator[tuple["Library", bytes, bool]]:
+def opened(asked: OfKnowledgeBase, table: Path | None) -> Iterator[tuple[Library, bytes, bool]]:
     """The knowledge bases, the table's bytes, and whether they must be JSON. Errors name the file."""
     data, library = read_file(table) if table else b"", terminal.open_library(asked.kb)
     with naming(table):

@@ -152,7 +152,7 @@ def restore(
     terminal.inform(f"Restored {_contents(database) or 'an empty database'}.")
 
 
-def _contents(database: "Database") -> str:
+def _contents(database: Database) -> str:
     from gek.store import catalogue, norms
 
     lists = (f"the norms {one.name}" for one in norms.list_norms(database))

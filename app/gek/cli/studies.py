@@ -72,7 +72,7 @@ def shift(
 
 
 def _deliver(
-    results: "Results", format: str | None, folder: Path | None, inputs: list[Path], shown: set[str]
+    results: Results, format: str | None, folder: Path | None, inputs: list[Path], shown: set[str]
 ) -> None:
     if folder is not None:
         write_folder(folder, results.files(format or "csv"), *inputs)

@@ -50,14 +50,14 @@ def archiving(path: Path, yes: bool) -> AbstractContextManager[IO[bytes]]:
     return replacing(path, lambda: confirm(f"Replace {path}, which holds something else?", yes))
 
 
-def open_database() -> "Database":
+def open_database() -> Database:
     from gek.settings import settings
     from gek.store.database import Database
 
     return Database(settings())
 
 
-def open_library(reference: str | None) -> "Library":
+def open_library(reference: str | None) -> Library:
     from gek.build import starter
     from gek.store.library import Library
 
@@ -89,7 +89,7 @@ def emit(data: bytes, output: Path | None) -> None:
             file.write(data)
 
 
-def emit_table(table: "Table", format: str, output: Path | None) -> None:
+def emit_table(table: Table, format: str, output: Path | None) -> None:
     from gek.tables.write import write_table
 
     if format == "xlsx" and output is None and sys.stdout.isatty():
@@ -101,7 +101,7 @@ def is_for_reading(chosen: str | None, output: Path | None) -> bool:
     return chosen is None and output is None and sys.stdout.isatty()
 
 
-def show(table: "Table", hidden: Container[str] = (), most: int = 200) -> None:
+def show(table: Table, hidden: Container[str] = (), most: int = 200) -> None:
     """Prints a table for people: without its empty columns, and with numbers rounded."""
     from rich.console import Console
     from rich.table import Table as Grid
@@ -132,7 +132,7 @@ def show(table: "Table", hidden: Container[str] = (), most: int = 200) -> None:
 
 
 def deliver(
-    table: "Table",
+    table: Table,
     format: str | None = None,
     output: Path | None = None,
     hidden: Container[str] = (),

@@ -80,7 +80,7 @@ class Vocabulary:
         self._of_kind: dict[tuple[str, ...], Ints] = {}
         self.seeds = SEEDS.get(kb.language.code, Seeds({}))
         *lexical, is_everyday = kb.derived(_lexical)
-        own = map(Matching, lexical, tolerances)
+        own = map(Matching, lexical, tolerances, strict=True)
         self.matchings = dict(zip(("zipf", "length"), own, strict=True)) | dict(norms)
         self.is_plain = is_everyday & (kb.lexicon.tokens >= min_freq) & (self.kinds.margin >= _SURE)
         #: Whether a word can be a target.

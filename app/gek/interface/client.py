@@ -5,7 +5,7 @@ from base64 import b64decode
 from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ParamSpec, Protocol, TypeVar, cast, overload
+from typing import TYPE_CHECKING, Any, Protocol, cast, overload
 
 from gek.errors import GekError, worded
 from gek.interface import frames
@@ -19,10 +19,6 @@ from gek_loaders.errors import CorpusError
 if TYPE_CHECKING:
     import pandas as pd
 
-Keywords = ParamSpec("Keywords")
-Asked = TypeVar("Asked", bound=Parameters)
-Result = TypeVar("Result")
-Frame = TypeVar("Frame", bound=frames.DataFrame)
 Record = dict[str, Any]
 
 _TABLE = inspect.Parameter(
@@ -37,13 +33,15 @@ _TABLE_HELP = (
 )
 
 
-class TableFunction(Protocol[Keywords]):
+class TableFunction[**Keywords](Protocol):
     @overload
-    def __call__(self, table: Frame, /, *a: Keywords.args, **k: Keywords.kwargs) -> Frame: ...
+    def __call__[Frame: frames.DataFrame](
+        self, table: Frame, /, *a: Keywords.args, **k: Keywords.kwargs
+    ) -> Frame: ...
     @overload
     def __call__(
         self, table: str | PathLike[str], /, *a: Keywords.args, **k: Keywords.kwargs
-    ) -> "pd.DataFrame": ...
+    ) -> pd.DataFrame: ...
     @overload
     def __call__(
         self, table: Sequence[Mapping[str, Any]], /, *a: Keywords.args, **k: Keywords.kwargs
@@ -54,7 +52,7 @@ class TableFunction(Protocol[Keywords]):
     def __call__(self, *a: Keywords.args, **k: Keywords.kwargs) -> Any: ...
 
 
-def _function(
+def _function[**Keywords, Asked: Parameters, Result](
     declaration: Callable[Keywords, Asked], call: Callable[..., Result], returns: str
 ) -> Callable[Keywords, Result]:
     """A function with the signature and the docstring of a class of parameters."""
@@ -117,7 +115,9 @@ class Client:
         self.lexemes = _function(lookups.Lexemes, self._look_up, "dict")
         self.cite = _function(lookups.Cite, self._cite, "str")
 
-    def _question(self, declaration: Callable[Keywords, Tabular]) -> TableFunction[Keywords]:
+    def _question[**Keywords](
+        self, declaration: Callable[Keywords, Tabular]
+    ) -> TableFunction[Keywords]:
         function = _function(declaration, self._ask, "DataFrame | list[dict] | dict")
         return cast(TableFunction[Keywords], function)
 

@@ -24,7 +24,7 @@ class Service(Protocol):
 
 class Local:
     @cached_property
-    def _library(self) -> "Library":
+    def _library(self) -> Library:
         from gek.settings import settings
         from gek.store.database import Database
         from gek.store.library import Library
@@ -32,7 +32,7 @@ class Local:
         return Library(Database(settings()))
 
     @cached_property
-    def _thread_pools(self) -> "ThreadpoolController":
+    def _thread_pools(self) -> ThreadpoolController:
         import scipy.linalg  # noqa: F401  Numba calls SciPy's BLAS, which must be loaded to be found.
         from threadpoolctl import ThreadpoolController
 

@@ -25,7 +25,7 @@ class CausalModel:
         self.network, self._tokenizer = _read(source)
         try:
             self.network.to(device)
-        except (RuntimeError, AssertionError, ImportError):
+        except RuntimeError, AssertionError, ImportError:
             raise GekError(
                 f"`--device`: torch has no {device[:40]!r} here. Choose cpu, mps (a Mac's) or cuda."
             ) from None

@@ -60,7 +60,7 @@ def offered() -> dict[str, str]:
 def _is_folder(name: str) -> bool:
     try:
         return name != "default" and Path(name).expanduser().is_dir()
-    except (OSError, RuntimeError):
+    except OSError, RuntimeError:
         return False
 
 
@@ -99,7 +99,7 @@ def _fetched(name: str, revision: str | None) -> Source:
     }
     try:
         folder = Path(snapshot_download(name, local_files_only=True, **wanted))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         folder = None
     if folder is None or not _has_weights(folder):
         Progress().note(f"Fetching the language model {name}, once")

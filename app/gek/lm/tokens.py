@@ -76,7 +76,7 @@ def _trees(queries: set[Query]) -> Iterator[Tree]:
     """In sorted order, a query shares the most with the one before it."""
     tree, before, path = Tree(), (), list[int]()
     for query in sorted(queries):
-        n_shared = sum(takewhile(bool, map(eq, before, query.read)))
+        n_shared = sum(takewhile(bool, map(eq, before, query.read, strict=False)))
         size = len(tree.tokens) + len(query.read) - n_shared
         if tree.tokens and size > max(len(tree.tokens), n_shared + _TOKENS_AT_ONCE):
             yield tree

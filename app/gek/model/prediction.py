@@ -32,7 +32,7 @@ def log_probabilities(log_base: Floats, evidence: Sequence[Floats], weights: Sha
     >>> np.exp(log_probabilities(np.log([0.5, 0.5]), [np.log([[3.0, 1.0]])], Sharpness(1, 0)))
     array([[0.75, 0.25]])
     """
-    logits = np.asarray(sum(map(np.multiply, evidence, weights)))
+    logits = np.asarray(sum(map(np.multiply, evidence, weights, strict=False)))
     logits += log_base
     logits -= logits.max(axis=1, keepdims=True)
     logits -= np.log(np.exp(logits).sum(axis=1, keepdims=True))

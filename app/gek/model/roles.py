@@ -41,7 +41,7 @@ class Role(NamedTuple):
         """Core roles in their order, then prepositions in code point order."""
         return (CORE.index(self.members[0]) if self.members[0] in CORE else len(CORE), self.members)
 
-    def overlaps(self, other: "Role") -> bool:
+    def overlaps(self, other: Role) -> bool:
         if ANY_PREPOSITION in (*self.members, *other.members):
             return self.members[-1].startswith("prep") and other.members[-1].startswith("prep")
         return not set(self.members).isdisjoint(other.members)

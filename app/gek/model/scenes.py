@@ -29,8 +29,8 @@ def cooccurrence(data: Instances, n_lexemes: int) -> Matrix:
     """The PPMI of each two lexemes as participants of one instance, in rows of length 1."""
     rows, _ = cells = data.participants
     shape = (len(data.seen), n_lexemes)
-    counts = Matrix((data.seen[rows], cells), shape).T @ Matrix((np.ones_like(rows), cells), shape)
-    counts = Matrix(sparse.triu(counts, 1) + sparse.tril(counts, -1))
+    both = Matrix((data.seen[rows], cells), shape).T @ Matrix((np.ones_like(rows), cells), shape)
+    counts: Matrix = Matrix(sparse.triu(both, 1) + sparse.tril(both, -1))
     ppmi = Matrix((table_ppmi(counts), counts.indices, counts.indptr), counts.shape)
     lengths = np.sqrt(Matrix(ppmi * ppmi).sum(axis=1))
     return Matrix(sparse.diags_array(1 / np.where(lengths > 0, lengths, 1)) @ ppmi)

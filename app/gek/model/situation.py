@@ -4,17 +4,14 @@ An event is a feature structure: a filler for each of some roles.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import TypeVar
 
 import numpy as np
 
 from gek.model.arrays import Floats, ranked
 from gek.model.roles import Role
 
-Filler = TypeVar("Filler")
 
-
-def unify(a: Mapping[Role, Filler], b: Mapping[Role, Filler]) -> dict[Role, Filler] | None:
+def unify[Filler](a: Mapping[Role, Filler], b: Mapping[Role, Filler]) -> dict[Role, Filler] | None:
     """Both events as one, or None if a role would get two different fillers.
 
     >>> from gek.model.roles import DOBJ, HEAD, NSUBJ
@@ -32,7 +29,7 @@ def unify(a: Mapping[Role, Filler], b: Mapping[Role, Filler]) -> dict[Role, Fill
     return unified
 
 
-def assignments(
+def assignments[Filler](
     words: Sequence[Filler], roles: Sequence[Role], pos: Callable[[Filler], str]
 ) -> Iterator[tuple[Role, ...]]:
     """Every way to give each word a role of its own and of its class, in the order of roles."""

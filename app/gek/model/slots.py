@@ -17,7 +17,7 @@ class RoleFillers(NamedTuple):
     seen: Ints
 
     @classmethod
-    def joined(cls, parts: Iterable["RoleFillers"]) -> "RoleFillers":
+    def joined(cls, parts: Iterable[RoleFillers]) -> RoleFillers:
         """The fillers of several roles, taken as one."""
         nobody = [np.empty(0, np.int32)] * 3
         return cls(*map(np.concatenate, zip(nobody, *parts, strict=True)))

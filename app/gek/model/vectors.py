@@ -37,7 +37,7 @@ class Space:
         return self.context[self.dimension[cells]], self.weight[cells]
 
     @cached_property
-    def matrix(self) -> "scipy.sparse.csr_array":
+    def matrix(self) -> scipy.sparse.csr_array:
         """A row for each lexeme."""
         shape = (len(self.start) - 1, len(self.context))
         return scipy.sparse.csr_array((self.weight, self.dimension, self.start), shape)

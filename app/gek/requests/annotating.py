@@ -34,7 +34,7 @@ class Span(NamedTuple):
     words: range
 
 
-def annotator(kb: KnowledgeBase, asked: WithLm) -> "Annotator | None":
+def annotator(kb: KnowledgeBase, asked: WithLm) -> Annotator | None:
     """Call it before the work, so that a wrong name costs none."""
     return Annotator(kb, asked.lm, asked.device) if asked.lm else None
 
@@ -145,7 +145,7 @@ class Annotator:
 
     def judge(
         self, events: Sequence[Event], fillers: Sequence[Role] = ()
-    ) -> "list[Plausibility | None]":
+    ) -> list[Plausibility | None]:
         """Each event, or its filler of one role. None if it is one word, or a word cannot be told."""
         from gek.scorers.plausibility import evidence
 
@@ -159,9 +159,7 @@ class Annotator:
             for key, role in zip_longest(keys, fillers)
         ]
 
-    def judge_candidates(
-        self, readings: Sequence[tuple[Event, Word]]
-    ) -> "list[Plausibility | None]":
+    def judge_candidates(self, readings: Sequence[tuple[Event, Word]]) -> list[Plausibility | None]:
         """Each is an event as it was said, with a verb that it may leave unsaid."""
         from gek.scorers.plausibility import candidate_terms, weigh_candidate
 
@@ -182,7 +180,7 @@ class Annotator:
             if found:
                 put_plausibility(answers, row, found)
 
-    def _fillers(self, event: Event) -> "dict[Role, Filler]":
+    def _fillers(self, event: Event) -> dict[Role, Filler]:
         """A name or a pronoun leaves its role empty, as it does in the corpus."""
         from gek.lm.frames import lemma_of_verb
         from gek.scorers.plausibility import Filler
@@ -199,7 +197,7 @@ class Annotator:
         return fillers
 
 
-def put_plausibility(answers: Answers, row: int, found: "Plausibility") -> None:
+def put_plausibility(answers: Answers, row: int, found: Plausibility) -> None:
     for name, value in zip(PLAUSIBILITIES, (found.joint, found.lm_alone), strict=True):
         answers.columns[name][row] = value
     if any(gaps := list(map(math.isnan, found.adaptive.values()))):

@@ -56,7 +56,7 @@ class Wanted:
     mapped: Iterable[str] = ()
 
     @classmethod
-    def by(cls, asked: Question) -> "Wanted":
+    def by(cls, asked: Question) -> Wanted:
         also = asked.also if isinstance(asked, WithRoles) else ()
         wanted = _wanted(type(asked), tuple(also), tuple(asked.column))
         n_further = len(wanted.required) - len(asked.columns(Column.REQUIRED))

@@ -78,7 +78,7 @@ def _given(reader: WordReader, item: Item, cell: object, row: int) -> list[Parti
 
 
 def _participants(
-    reader: WordReader, sentence: "Sentence", event: Mapping[str, int]
+    reader: WordReader, sentence: Sentence, event: Mapping[str, int]
 ) -> list[Participant]:
     held = ((Role((name,)), sentence.tokens[at]) for name, at in event.items())
     return [
@@ -89,7 +89,7 @@ def _participants(
 def _around_target(
     passages: PassageReader,
     reader: WordReader,
-    sentence: "Sentence",
+    sentence: Sentence,
     item: Item,
     answers: Answers,
     row: int,
@@ -116,7 +116,7 @@ def _around_target(
 
 
 def _main(
-    reader: WordReader, sentence: "Sentence", verb: str | None, answers: Answers, row: int
+    reader: WordReader, sentence: Sentence, verb: str | None, answers: Answers, row: int
 ) -> list[Participant]:
     """A verb in its own column picks its clause."""
     from gek.stimuli.clauses import main_event

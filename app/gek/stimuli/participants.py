@@ -30,7 +30,7 @@ def pairs(cell: Any) -> list[tuple[str, str]]:
     if isinstance(cell, str):
         try:
             cell = json.loads(cell) if cell.lstrip().startswith("{") else cell.split()
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             cell = None
     if isinstance(cell, dict):
         cell = [{"role": role, "word": word} for role, word in cell.items()]

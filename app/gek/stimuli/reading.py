@@ -73,7 +73,7 @@ class PassageReader:
         self._lexemes: dict[int, list[tuple[int, int]]] = {}
 
     @cached_property
-    def _discourse(self) -> "Discourse":
+    def _discourse(self) -> Discourse:
         from gek.stimuli.discourse import Discourse
 
         return Discourse(self._kb, self._reader)
@@ -164,7 +164,7 @@ class PassageReader:
         may_be = position > 0 and text[position - 1].lower() not in before_nouns
         return not is_verb and may_be and self._reader.lexicon.share(form, "verb") > least
 
-    def place(self, sentence: "Sentence", position: int) -> "tuple[int, Place | None] | None":
+    def place(self, sentence: Sentence, position: int) -> tuple[int, Place | None] | None:
         """The token of a word that matters, and its place in an event."""
         from gek.stimuli.clauses import place_of
 
@@ -175,7 +175,7 @@ class PassageReader:
         ]
         return next((one for one in found if one[1]), found[0] if found else None)
 
-    def _reading(self, passage: Passage, position: int, sentence: "Sentence") -> Reading:
+    def _reading(self, passage: Passage, position: int, sentence: Sentence) -> Reading:
         start = sentence_around(passage, min(position, len(passage.words) - 1)).start
         if (found := self.place(sentence, position - start)) is None:
             return Reading()
@@ -222,7 +222,7 @@ class PassageReader:
         reading.event_number += sum(one["head"] < verb for one in sentence.events)
         return reading
 
-    def _lexemes_of(self, sentence: "Sentence") -> list[tuple[int, int]]:
+    def _lexemes_of(self, sentence: Sentence) -> list[tuple[int, int]]:
         """The token and lexeme of each known noun and verb."""
         if id(sentence) not in self._lexemes:
             words = (
@@ -233,7 +233,7 @@ class PassageReader:
             self._lexemes[id(sentence)] = [(at, word.lexeme) for at, word in words if word.lemma]
         return self._lexemes[id(sentence)]
 
-    def _check(self, passage: Passage, position: int, prefix: "Sentence", reading: Reading) -> None:
+    def _check(self, passage: Passage, position: int, prefix: Sentence, reading: Reading) -> None:
         own = position - sentence_around(passage, position).start
         whole = self.parser.parsed[whole_sentence(passage, position)]
         if reading.role and self._outline(prefix, own) != (later := self._outline(whole, own)):
@@ -241,7 +241,7 @@ class PassageReader:
             note = f"the rest of the sentence makes it {how or 'no participant'}"
             reading.flags.append(("provisional", note))
 
-    def _outline(self, sentence: "Sentence", position: int) -> dict[str, tuple[int, str]]:
+    def _outline(self, sentence: Sentence, position: int) -> dict[str, tuple[int, str]]:
         """A word's event, as far as that word."""
         _, place = self.place(sentence, position) or (0, None)
         held = ((role, sentence.tokens[at]) for role, at in (place.event if place else {}).items())

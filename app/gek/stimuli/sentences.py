@@ -94,7 +94,7 @@ def _explained() -> Iterator[None]:
         raise GekError(f"sentence: {error}") from None
 
 
-def word_of(reader: WordReader, token: "Token", pos: str) -> Word:
+def word_of(reader: WordReader, token: Token, pos: str) -> Word:
     """The lexeme of a token in a role of some class. A name or pronoun leaves its role empty.
 
     The corpus's forms have had their lemmas repaired, so they overrule the parser's.

@@ -30,7 +30,7 @@ class Passage:
     regions: list[int] = field(default_factory=list)
 
     @classmethod
-    def of(cls, language: Language, *parts: list[str], regions: Sequence[int] = ()) -> "Passage":
+    def of(cls, language: Language, *parts: list[str], regions: Sequence[int] = ()) -> Passage:
         """No sentence runs from one part into the next. The last part is the text's own."""
         words: list[str] = []
         bounds = []

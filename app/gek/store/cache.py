@@ -14,7 +14,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -29,7 +29,6 @@ LAYOUT = 4
 _CHECKSUM_BYTES = 8
 _ALIGNMENT = 64
 
-Arrays = TypeVar("Arrays", bound="DataclassInstance")
 
 #: Requests that open the same version at once share its mappings, and so its open files.
 _MAPPED: WeakValueDictionary[tuple[int, ...], mmap.mmap] = WeakValueDictionary()
@@ -43,7 +42,9 @@ class Cache:
         self._checked: dict[Path, tuple[int, ...]] = {}
         self._making: dict[str, threading.Lock] = defaultdict(threading.Lock)
 
-    def get(self, name: str, kind: type[Arrays], make: Callable[[], Arrays]) -> Arrays:
+    def get[Arrays: DataclassInstance](
+        self, name: str, kind: type[Arrays], make: Callable[[], Arrays]
+    ) -> Arrays:
         """A dataclass of arrays from its file. If that is absent or damaged, `make` supplies it."""
         path = self._path(name)
         with self._making[name]:
@@ -69,7 +70,7 @@ class Cache:
         except OSError:
             return False
 
-    def _read(self, path: Path, kind: type[Arrays]) -> Arrays:
+    def _read[Arrays: DataclassInstance](self, path: Path, kind: type[Arrays]) -> Arrays:
         arrays = []
         with path.open("rb") as file:
             state = _state(os.fstat(file.fileno()))
@@ -102,7 +103,7 @@ def _checksum(path: Path, content: memoryview) -> bytes:
     )
 
 
-def _write(path: Path, arrays: "DataclassInstance") -> None:
+def _write(path: Path, arrays: DataclassInstance) -> None:
     path.parent.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     path.parent.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:

@@ -142,14 +142,14 @@ class Database:
                     idle.append(connection)
 
     @contextmanager
-    def transaction(self, isolation: str = "READ COMMITTED") -> Iterator["sa.Connection"]:
+    def transaction(self, isolation: str = "READ COMMITTED") -> Iterator[sa.Connection]:
         with self._explained():
             self._migrate()
             with self._begin(isolation) as connection:
                 yield connection
 
     @contextmanager
-    def _begin(self, isolation: str = "READ COMMITTED") -> Iterator["sa.Connection"]:
+    def _begin(self, isolation: str = "READ COMMITTED") -> Iterator[sa.Connection]:
         """On a new connection: an idle one may have been closed while a corpus was counted."""
         import sqlalchemy as sa
 
@@ -192,7 +192,7 @@ class Database:
             self._is_migrated = True
 
 
-def _upgrade(connection: "sa.Connection") -> None:
+def _upgrade(connection: sa.Connection) -> None:
     import sqlalchemy as sa
     from alembic import command
     from alembic.config import Config

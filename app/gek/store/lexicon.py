@@ -63,7 +63,7 @@ class Lexicon:
     @cached_property
     def _spans(self) -> dict[str, range]:
         starts = self.class_start.tolist()
-        return dict(zip(CLASS_OF, map(range, starts, starts[1:]), strict=True))
+        return dict(zip(CLASS_OF, map(range, starts[:-1], starts[1:], strict=True), strict=True))
 
     def span(self, pos: str) -> range:
         """The lexemes of one class, which are in the order of their lemmas."""

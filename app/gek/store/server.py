@@ -62,7 +62,7 @@ class PrivateServer:
         """Where the server said it would listen; None if it was stopped or never started."""
         try:
             return (self.data / "postmaster.pid").read_text().splitlines()[4] or None
-        except (FileNotFoundError, NotADirectoryError, IndexError):
+        except FileNotFoundError, NotADirectoryError, IndexError:
             return None
         except PermissionError:
             raise UnavailableError(
@@ -116,7 +116,7 @@ class PrivateServer:
                     Path(socket).rmdir()
         return running
 
-    def _lock(self) -> "BaseFileLock":
+    def _lock(self) -> BaseFileLock:
         from filelock import FileLock
 
         try:
@@ -175,7 +175,7 @@ class PrivateServer:
         draft.rename(self.data)
         gate.rmdir()
 
-    def _processes(self) -> list["psutil.Process"]:
+    def _processes(self) -> list[psutil.Process]:
         """The server's live processes, all of which work in its data folder."""
         import psutil
 
@@ -232,7 +232,7 @@ class PrivateServer:
             raise UnavailableError(f"The private database failed: {reason}{where}")
 
 
-def sweep(connection: "psycopg.Connection[Any]", files: list[Path]) -> None:
+def sweep(connection: psycopg.Connection[Any], files: list[Path]) -> None:
     """Deletes the files of tables that a crash left uncommitted, which Postgres itself never does.
 
     `files` were listed while the server was down, so none belongs to a transaction of this run.

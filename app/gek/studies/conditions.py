@@ -46,10 +46,10 @@ class Conditions:
 
     def by_item(self, values: Floats) -> Floats:
         """The mean of each item (rows) in each condition (columns)."""
-        shape, known = (self.item.max() + 1, len(self.names)), np.isfinite(values)
+        shape, known = (int(self.item.max()) + 1, len(self.names)), np.isfinite(values)
         known &= self.condition >= 0
         cells = (self.item * shape[1] + self.condition)[known]
-        sums, counts = (np.bincount(cells, w, np.prod(shape)) for w in (values[known], None))
+        sums, counts = (np.bincount(cells, w, shape[0] * shape[1]) for w in (values[known], None))
         return np.where(counts > 0, sums / np.maximum(counts, 1), np.nan).reshape(shape)
 
     def analyse(self, findings: Findings, seed: int) -> None:

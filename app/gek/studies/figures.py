@@ -19,7 +19,7 @@ FORMATS = {"pdf": {"CreationDate": None}, "png": {"Software": None}, "svg": {"Da
 _MOST_LINES = 300
 
 
-def new_axes(width: float = 5, height: float = 3.4) -> "Axes":
+def new_axes(width: float = 5, height: float = 3.4) -> Axes:
     import matplotlib
     from matplotlib.figure import Figure
 
@@ -32,12 +32,12 @@ def new_axes(width: float = 5, height: float = 3.4) -> "Axes":
     return axes
 
 
-def figure_of(axes: "Axes") -> "Figure":
+def figure_of(axes: Axes) -> Figure:
     figure: Any = axes.figure
     return figure  # type: ignore[no-any-return]
 
 
-def saved(figure: "Figure", format: str, dpi: int = 300) -> bytes:
+def saved(figure: Figure, format: str, dpi: int = 300) -> bytes:
     figure.savefig(output := io.BytesIO(), format=format, dpi=dpi, metadata=FORMATS[format])
     return output.getvalue()
 
@@ -46,7 +46,7 @@ def wrapped(text: str, width: int = 11) -> str:
     return textwrap.fill(text.replace("_", " "), width, max_lines=3, placeholder="...")
 
 
-def boxes(columns: Mapping[str, Floats], label: str) -> "Figure":
+def boxes(columns: Mapping[str, Floats], label: str) -> Figure:
     """An unbounded value is counted under its condition's name."""
     axes, labels = new_axes(), []
     finite = [values[np.isfinite(values)] for values in columns.values()]
@@ -61,7 +61,7 @@ def boxes(columns: Mapping[str, Floats], label: str) -> "Figure":
     return figure_of(axes)
 
 
-def scatter(columns: Mapping[str, Floats], has_diagonal: bool = False) -> "Figure":
+def scatter(columns: Mapping[str, Floats], has_diagonal: bool = False) -> Figure:
     axes, ((x_name, x), (y_name, y)) = new_axes(), columns.items()
     axes.scatter(x, y, s=10, color=INK, alpha=0.4, linewidths=0, rasterized=len(x) > 5_000)
     if has_diagonal:
@@ -70,7 +70,7 @@ def scatter(columns: Mapping[str, Floats], has_diagonal: bool = False) -> "Figur
     return figure_of(axes)
 
 
-def by_condition(names: Sequence[str], means: Floats, label: str) -> "Figure":
+def by_condition(names: Sequence[str], means: Floats, label: str) -> Figure:
     """A thin line for each item (rows), and the means with their 95% t intervals."""
     from scipy import stats
 
@@ -87,7 +87,7 @@ def by_condition(names: Sequence[str], means: Floats, label: str) -> "Figure":
     return figure_of(axes)
 
 
-def effects(estimates: Sequence[Estimate], measure: str) -> "Figure":
+def effects(estimates: Sequence[Estimate], measure: str) -> Figure:
     """Each predictor's coefficient beyond the controls, with its interval."""
     names = [one.name.partition(",")[0] + one.analysis.removeprefix(measure) for one in estimates]
     values = np.array([(one.value, one.low, one.high) for one in estimates]).reshape(-1, 3)
@@ -96,7 +96,7 @@ def effects(estimates: Sequence[Estimate], measure: str) -> "Figure":
     return figure
 
 
-def intervals(names: Sequence[str], values: Floats, label: str, is_log: bool) -> "Figure":
+def intervals(names: Sequence[str], values: Floats, label: str, is_log: bool) -> Figure:
     """`values` has a row for each name: its value, and the ends of its interval if it has one."""
     axes, (value, low, high) = new_axes(5, 0.9 + 0.35 * len(names)), values.T
     axes.plot(value, places := np.arange(len(names)), "o", color=INK)
@@ -127,9 +127,7 @@ def _plain_ticks(axis: Any, is_log: bool) -> None:
         axis.set_minor_locator(ticker.NullLocator())
 
 
-def curves(
-    words: Sequence[str], series: Mapping[str, Floats], label: str, is_log: bool
-) -> "Figure":
+def curves(words: Sequence[str], series: Mapping[str, Floats], label: str, is_log: bool) -> Figure:
     """Each series has a row for each word, as in `intervals`."""
     axes, places = new_axes(min(max(4, 0.5 * len(words) + 1), 14), 3), np.arange(len(words))
     for (name, values), color, mark in zip(

@@ -85,7 +85,7 @@ class Measure:
         found = Estimate(self.analysis, self.name, value, low, high, len(data), n_items, test)
         return replace(found, ties=ties, n_comparisons=self.n_comparisons)
 
-    def minus(self, other: "Measure") -> "Measure":
+    def minus(self, other: Measure) -> Measure:
         """The difference from another model's, on the items that both cover."""
         width, statistic = self.data.shape[1], self.statistic
         return Measure(

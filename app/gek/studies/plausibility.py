@@ -90,7 +90,7 @@ def object_pairs(stimuli: Stimuli) -> Findings:
     return Findings(long_table(stimuli.table, scored), measures, figures={"pairs": plot})
 
 
-def _boxes(stimuli: Stimuli, **scores: Floats) -> "Callable[[], Figure]":
+def _boxes(stimuli: Stimuli, **scores: Floats) -> Callable[[], Figure]:
     uncovered = np.isnan(sum(scores.values()))
     with np.errstate(divide="ignore"):
         shown = {

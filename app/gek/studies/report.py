@@ -29,7 +29,7 @@ _TEMPLATES.filters["rounded"] = _rounded
 
 def files(
     tables: Mapping[str, Table],
-    figures: Mapping[str, "Figure"],
+    figures: Mapping[str, Figure],
     format: str,
     template: str,
     **values: Any,

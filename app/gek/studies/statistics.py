@@ -40,7 +40,7 @@ def interval(data: Floats, statistic: Statistic, seed: int) -> tuple[float, floa
 
 
 def mean(data: Floats) -> Floats:
-    return data[..., 0].mean(axis=-1)  # type: ignore[no-any-return]
+    return data[..., 0].mean(axis=-1)
 
 
 def mean_difference(data: Floats) -> Floats:
@@ -66,7 +66,7 @@ def kruskal_h(data: Floats) -> Floats:
 def kendall_w(data: Floats) -> Floats:
     """How far the items agree on the order of the columns: Friedman's effect size."""
     ranks = stats.rankdata(data, axis=2)
-    return ranks.mean(axis=1).var(axis=1) / ranks.var(axis=(1, 2))  # type: ignore[no-any-return]
+    return ranks.mean(axis=1).var(axis=1) / ranks.var(axis=(1, 2))
 
 
 def superiority(data: Floats) -> Floats:
@@ -78,7 +78,7 @@ def superiority(data: Floats) -> Floats:
 
 def share_higher(data: Floats) -> Floats:
     """The share of items whose first value exceeds their second."""
-    return (data[..., 0] > data[..., 1]).mean(axis=-1)  # type: ignore[no-any-return]
+    return (data[..., 0] > data[..., 1]).mean(axis=-1)
 
 
 def spearman_test(data: Floats) -> Test:

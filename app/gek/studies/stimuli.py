@@ -79,7 +79,7 @@ class Findings:
     #: Those on which models can be compared, item by item.
     measures: list[Measure] = field(default_factory=list)
     estimates: list[Estimate] = field(default_factory=list)
-    figures: dict[str, Callable[[], "Figure"]] = field(default_factory=dict)
+    figures: dict[str, Callable[[], Figure]] = field(default_factory=dict)
     #: The items to look at again, and how the conditions are matched.
     problems: list[dict[str, Any]] = field(default_factory=list)
     verdicts: list[str] = field(default_factory=list)

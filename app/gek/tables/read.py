@@ -115,7 +115,7 @@ def decode(data: bytes, encoding: str) -> tuple[str, Dialect]:
             f"Line {line} is not {encoding}. Name the encoding, such as `--encoding cp1252`, "
             "or save the table as CSV UTF-8."
         ) from None
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise GekError(
             f"`--encoding`: {encoding[:40]!r} is unknown. Try cp1252 or utf-16."
         ) from None

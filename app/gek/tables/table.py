@@ -57,7 +57,7 @@ class Table:
         )
         check_limit("max_answer_bytes", sum(sizes))
 
-    def take(self, rows: Sequence[int]) -> "Table":
+    def take(self, rows: Sequence[int]) -> Table:
         self.check_repeated(Counter(rows).items())
         columns: list[Sequence[Any]] = [[column[row] for row in rows] for column in self.columns]
         lines = [self.lines[row] for row in rows] if self.lines else ()
@@ -72,7 +72,7 @@ class Table:
 
     def lengthen(
         self, conditions: Sequence[str], cells: Mapping[str, Sequence[Sequence[Any]]]
-    ) -> "Table":
+    ) -> Table:
         """A row for each item and condition. `cells` has new columns, in a part for each condition."""
         check_limit("max_rows", len(conditions) * len(self))
         check_limit("max_cells", len(conditions) * len(self) * len(self.header))
@@ -96,7 +96,7 @@ class Table:
         return ours
 
     @classmethod
-    def of(cls, records: Sequence[dict[str, Any]], header: Sequence[str] = ()) -> "Table":
+    def of(cls, records: Sequence[dict[str, Any]], header: Sequence[str] = ()) -> Table:
         names = list(dict.fromkeys(chain(header, *records)))
         return cls(names, [list(map(dict.get, records, repeat(name))) for name in names])
 

@@ -8,6 +8,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date, datetime, time, timedelta
 from html import escape
 from itertools import chain
@@ -19,7 +20,6 @@ from xlsxwriter.utility import xl_col_to_name, xl_range
 from gek.errors import GekError
 from gek.tables.cells import as_text, numerals
 from gek.tables.table import Table
-from gek.threads import map_ahead
 
 _MAX_ROWS, _MAX_COLUMNS, _MAX_TEXT = 1_048_576, 16_384, 32_767
 #: Excel keeps 15 digits, so a longer whole number is text.
@@ -56,9 +56,8 @@ def write_xlsx(table: Table) -> bytes:
                     continue
                 top = re.sub(r'(?<=<dimension ref=")[^"]*', extent, top)
                 pieces = map(str.encode, chain([top], _rows(table, styles), [end]))
-                list(
-                    map_ahead(member.write, pieces, 1)
-                )  # Each is compressed while the next is made.
+                with ThreadPoolExecutor(1) as thread:  # Each is compressed while the next is made.
+                    list(thread.map(member.write, pieces, buffersize=1))
     return output.getvalue()
 
 
