@@ -109,10 +109,10 @@ def test_shared_beginnings_change_no_value(tmp_path, model_type, more, monkeypat
 
 
 @pytest.mark.parametrize("model_type", ["gpt2", "llama"])
-def test_the_processors_maker_changes_no_value(tmp_path, model_type, monkeypatch):
+def test_the_matrix_routine_changes_no_value(tmp_path, model_type, monkeypatch):
     model, found = load(tiny_lm.build(tmp_path / "model", model_type)), []
-    for is_amd in (False, True):
-        monkeypatch.setattr(onednn, "_is_amd", lambda is_amd=is_amd: is_amd)
+    for is_used in (False, True):
+        monkeypatch.setattr(onednn, "_is_faster", lambda is_used=is_used: is_used)
         found.append(np.hstack([one[:3] for one in whole(model, *SENTENCES)]))
     assert found[0] == pytest.approx(found[1], abs=1e-4)
 

@@ -1,4 +1,4 @@
-"""torch's matrix products through oneDNN, which on AMD processors is twice as fast as its MKL."""
+"""torch's matrix products through oneDNN, where that is faster than its usual MKL."""
 
 import sys
 from collections.abc import Callable, Sequence
@@ -39,12 +39,16 @@ def _product(
 
 
 @cache
-def _is_amd() -> bool:
-    """On Intel's processors, MKL is the faster by up to a tenth."""
-    return sys.platform == "linux" and "AuthenticAMD" in Path("/proc/cpuinfo").read_text()
+def _is_faster() -> bool:
+    """On Intel's processors, and on AMD's without AVX-512, MKL gains about a tenth."""
+    return (
+        sys.platform == "linux"
+        and "AuthenticAMD" in Path("/proc/cpuinfo").read_text()
+        and torch.backends.cpu.get_cpu_capability() == "AVX512"
+        and torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
+    )
 
 
 def fast_products() -> AbstractContextManager[Any]:
     """Within it, in this thread. The precision stays single."""
-    is_faster = _is_amd() and torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
-    return _OneDnnProducts() if is_faster else nullcontext()
+    return _OneDnnProducts() if _is_faster() else nullcontext()
